@@ -1,0 +1,1 @@
+"""One module per framework, each with a `SUITE`: its pinned environments and its cases."""
