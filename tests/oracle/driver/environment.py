@@ -28,6 +28,8 @@ class Environment:
     conda: Sequence[str] = ()  # Packages from conda-forge.
     # Environment variables of the runner. "{prefix}" in a value stands for the environment's folder.
     variables: Mapping[str, str] = field(default_factory=dict)
+    # Words put before the interpreter, such as another dynamic loader; "{prefix}" as above.
+    launcher: Sequence[str] = ()
     # Further variables for each rerun at another instruction-set level.
     isa_levels: Sequence[Mapping[str, str]] = ()
     # False when the cases are of opsem's bare kernels, which have no release.
@@ -44,6 +46,9 @@ class Environment:
     @property
     def interpreter(self) -> Path:
         return self.prefix / "bin" / "python"
+
+    def with_prefix(self, text: str) -> str:
+        return text.replace("{prefix}", str(self.prefix))
 
     def install(self) -> None:
         """Makes the environment, unless it was already made from the same pins."""

@@ -31,13 +31,14 @@ class Worker:
 
     def __enter__(self) -> Self:
         environment = self._environment
-        variables = {k: v.replace("{prefix}", str(environment.prefix)) for k, v in self._variables.items()}
+        variables = {name: environment.with_prefix(value) for name, value in self._variables.items()}
+        launcher = [environment.with_prefix(word) for word in environment.launcher]
         self._log = tempfile.TemporaryFile("w+", errors="replace")
         self._connection, far_end = multiprocessing.Pipe()
         with far_end:
             arguments = [environment.framework, str(far_end.fileno())]
             self._process = subprocess.Popen(
-                [environment.interpreter, "-s", "-m", "runners.worker", *arguments],
+                [*launcher, environment.interpreter, "-s", "-m", "runners.worker", *arguments],
                 env={**os.environ, **variables, "PYTHONPATH": str(ORACLE_FOLDER)},
                 cwd=environment.prefix,
                 stdin=subprocess.DEVNULL,
