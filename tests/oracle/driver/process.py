@@ -66,11 +66,7 @@ class Worker:
             return self._exchange(call)
         return answer
 
-    def restart(self) -> None:
-        """Replaces the child, and with it any state that earlier calls left behind."""
-        self._exchange(None)
-
-    def _exchange(self, call: Call | None) -> Answer:
+    def _exchange(self, call: Call) -> Answer:
         self._connection.send_bytes(pickle.dumps(call, PICKLE_PROTOCOL))
         reply = self._receive()
         if isinstance(reply, RunnerFailure):

@@ -33,9 +33,9 @@ def answer(run: Callable[[Call], Iterable[Tensor]], call: Call) -> bytes:
 
 
 def serve(run: Callable[[Call], Iterable[Tensor]], driver: Connection) -> None:
-    """Answers calls until the driver sends None, to ask for a fresh child."""
-    for call in iter(driver.recv, None):
-        driver.send_bytes(answer(run, call))
+    """Answers calls until one crashes the process or the driver hangs up."""
+    while True:
+        driver.send_bytes(answer(run, driver.recv()))
 
 
 def describe(status: int) -> str:
