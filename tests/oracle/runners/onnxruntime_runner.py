@@ -1,0 +1,40 @@
+"""Runs one node on ONNX Runtime's CPU provider, with graph optimizations off."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+import onnxruntime
+from onnx import TensorProto, numpy_helper
+
+from runners.onnx_model import make_model
+from runners.protocol import Call, Tensor, refusals
+
+VERSION = onnxruntime.__version__
+NEWEST_OPSET = 25
+
+REFUSALS = {
+    "Unrecognized attribute|Required attribute|saturate is only used": "attribute",
+    "is not in valid range|block_size'? must be": "attribute",
+    "Type Error|Could not find an implementation|Tensor type mismatch|does not match y_zero_point": "dtype",
+    "(scale|zero_point|and x) must (be|have)": "shape",
+}
+
+
+def from_ort(value: Any) -> Tensor:
+    """Goes through the raw bytes, because OrtValue.numpy() handles only NumPy's own types."""
+    data = ctypes.string_at(value.data_ptr(), value.tensor_size_in_bytes())
+    proto = TensorProto(data_type=value.element_type(), dims=value.shape(), raw_data=data)
+    return Tensor.of(numpy_helper.to_array(proto))
+
+
+def run(call: Call) -> list[Tensor]:
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads = 1
+    model = make_model(call, NEWEST_OPSET).SerializeToString()
+    with refusals(REFUSALS):
+        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        outputs = session.run_with_ort_values(None, {})
+    return [from_ort(output) for output in outputs]
