@@ -1,0 +1,51 @@
+// Rounding modes, for floats and for integers that are shifted right.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "opsem/core/config.hpp"
+
+namespace opsem {
+
+enum class Rounding : std::uint8_t {
+  half_even,    ///< to nearest: 0.5 gives 0, and -1.5 gives -2
+  half_away,    ///< to nearest: 0.5 gives 1, and -1.5 gives -2
+  half_up,      ///< to nearest: 0.5 gives 1, and -1.5 gives -1
+  toward_zero,  ///< 0.9 gives 0, and -1.5 gives -1
+};
+
+}  // namespace opsem
+
+OPSEM_BEGIN_NAMESPACE
+
+/// Keeps NaN, the infinities and the sign of zero.
+template <class Float>
+Float round_to_integral(Float value, Rounding rounding) {
+  switch (rounding) {
+    case Rounding::half_even: return std::nearbyint(value);
+    case Rounding::half_away: return std::round(value);
+    case Rounding::toward_zero: return std::trunc(value);
+    case Rounding::half_up: break;
+  }
+  const Float away = std::round(value);  // floor(value + 0.5) would round twice
+  return value - away == Float{0.5} ? std::copysign(away + 1, value) : away;
+}
+
+/// value / 2^shift, rounded. The shift is 0 to 62.
+constexpr std::int64_t rounding_shift_right(std::int64_t value, int shift, Rounding rounding) {
+  if (shift == 0) return value;
+  const std::int64_t floor = value >> shift;
+  const std::int64_t half = std::int64_t{1} << (shift - 1);
+  const std::int64_t fraction = value & (2 * half - 1);
+  bool up = false;
+  switch (rounding) {
+    case Rounding::half_even: up = fraction > half - (floor & 1); break;
+    case Rounding::half_away: up = fraction > half - (value < 0 ? 0 : 1); break;
+    case Rounding::half_up: up = fraction >= half; break;
+    case Rounding::toward_zero: up = value < 0 && fraction != 0; break;
+  }
+  return floor + (up ? 1 : 0);
+}
+
+OPSEM_END_NAMESPACE
