@@ -1,0 +1,124 @@
+// The one walker of all elementwise operators: resolves broadcasting and strides, and shares out the tiles.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "opsem/core/parallel.hpp"
+#include "opsem/core/span.hpp"
+#include "opsem/core/view.hpp"
+#include "opsem/kernels/pipeline.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail {
+
+/// An input whose first dim lines up with `axis` of the iteration. Its dims of 1, and those it lacks,
+/// stretch.
+struct Placed {
+  const View& view;
+  int axis;
+};
+
+/// A range of indices along one axis.
+struct Slab {
+  int axis = -1;  ///< -1 for the whole tensor
+  std::int64_t begin = 0;
+  std::int64_t length = 0;
+};
+
+struct WalkOptions {
+  void* state = nullptr;
+  bool* mask = nullptr;
+  ParallelFor parallel_for = {};
+  Slab slab = {};
+};
+
+inline Findings run_tiles(const Pipeline& pipeline, const Buffers& buffers, Tiling& tiling,
+                          std::int64_t elements, const ParallelFor& parallel_for) {
+  const TileRunner::Routes routes(pipeline, buffers, tiling);
+  const std::int64_t tiles = tiling.cut(routes.stages ? TileRunner::buffered_tile : TileRunner::direct_tile);
+  const auto run_range = [&](std::int64_t begin, std::int64_t end) {
+    TileRunner runner(pipeline, buffers, tiling, routes);
+    tiling.for_each_tile(begin, end, [&](const Tile& tile) { return runner.run(tile); });
+    return runner.findings();
+  };
+
+  constexpr std::int64_t elements_per_task = 32768;  // some ten microseconds: worth waking a thread for
+  if (parallel_for.run == nullptr || elements < 2 * elements_per_task) return run_range(0, tiles);
+
+  const std::int64_t tiles_per_task = (tiles - 1) / (elements / elements_per_task) + 1;
+  Findings findings;
+  std::atomic_flag merging = ATOMIC_FLAG_INIT;
+  const auto task = [&](std::size_t index) {
+    const std::int64_t begin = static_cast<std::int64_t>(index) * tiles_per_task;
+    const Findings found = run_range(begin, begin + tiles_per_task < tiles ? begin + tiles_per_task : tiles);
+    if (!found.refuses() && found.unspecified_count == 0) return;
+    while (merging.test_and_set(std::memory_order_acquire)) {
+    }
+    findings.merge(found);
+    merging.clear(std::memory_order_release);
+  };
+  parallel_for.run(Tasks(static_cast<std::size_t>((tiles - 1) / tiles_per_task + 1), task),
+                   parallel_for.context);
+  return findings;
+}
+
+/// In bytes, along `axis` of the iteration.
+template <class Void>
+std::int64_t stride_along(const BasicView<Void>& view, int axis) {
+  const bool stretches = axis < 0 || axis >= view.shape.rank() || view.shape[axis] == 1;
+  return stretches ? 0 : view.strides[axis] * static_cast<std::int64_t>(size_of(view.dtype));
+}
+
+/// Runs the pipeline over `output`'s shape; an output with no data is computed but not stored. The views have
+/// been checked: an input that overlaps the output is the output.
+OPSEM_NOINLINE inline Findings walk(const Pipeline& pipeline, Span<Placed> inputs, const MutableView& output,
+                                    const WalkOptions& options) {
+  std::int64_t elements = element_count(output.shape).value_or(0);
+  if (elements == 0) return {};
+
+  Buffers buffers;
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
+    const View& view = inputs[input].view;
+    buffers.inputs[input] = static_cast<const char*>(view.data);
+    buffers.sizes[input] = static_cast<std::int64_t>(size_of(view.dtype));
+    buffers.in_place = buffers.in_place || view.data == output.data;
+  }
+  buffers.output = static_cast<char*>(output.data);
+  buffers.sizes[output_track] = static_cast<std::int64_t>(size_of(output.dtype));
+  buffers.mask = options.mask;
+  buffers.state = options.state;
+
+  Tiling tiling;
+  std::int64_t positions = elements;
+  for (int index = 0; index < output.shape.rank(); ++index) {
+    Axis axis = {output.shape[index], {}};
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+      axis.strides[input] = stride_along(inputs[input].view, index - inputs[input].axis);
+    }
+    axis.strides[output_track] = stride_along(output, index);
+    axis.strides[position_track] = positions /= axis.length;
+    if (const Slab& slab = options.slab; index == slab.axis) {
+      for (std::size_t input = 0; input < inputs.size(); ++input)
+        buffers.inputs[input] += slab.begin * axis.strides[input];
+      buffers.output += slab.begin * axis.strides[output_track];
+      buffers.first_position = slab.begin * positions;
+      elements = elements / axis.length * slab.length;
+      axis.length = slab.length;
+    }
+    tiling.add_axis(axis);
+  }
+
+  if (buffers.in_place && any(pipeline.refused)) {
+    // A refusal must leave the inputs intact, so look for one before writing anything.
+    Buffers dry_run = buffers;
+    dry_run.output = nullptr;
+    const Findings findings = run_tiles(pipeline, dry_run, tiling, elements, options.parallel_for);
+    if (findings.refuses()) return findings;
+  }
+  return run_tiles(pipeline, buffers, tiling, elements, options.parallel_for);
+}
+
+}  // namespace detail
+OPSEM_END_NAMESPACE
