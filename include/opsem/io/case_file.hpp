@@ -1,0 +1,136 @@
+// Case files, format 1: an operator, its inputs, and what the real framework did with them.
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "opsem/io/file.hpp"
+#include "opsem/io/tensor_json.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+
+/// For each output, row-major positions.
+using Positions = detail::Vector<detail::Vector<std::size_t>>;
+
+struct Case {
+  std::string id;
+  std::size_t line = 0;
+
+  /// `invalid` if the case is malformed, `unsupported` if it uses a type that opsem lacks. Then only `id` and
+  /// `line` can be relied on.
+  Status status;
+
+  OperatorName name;
+  Tensors inputs;
+
+  // What is expected: outputs, a refusal, or neither.
+  Tensors outputs;
+  Refusal error = Refusal::none;
+  Positions unspecified;
+  bool has_tolerance = false;
+};
+
+namespace detail {
+
+inline Status read_tensors(const Json& list, std::string_view role, Tensors& tensors) {
+  if (!list.is_array()) return invalid(role, "s must be a list of tensors");
+  for (const Json& item : list) {
+    const auto tensor = tensor_from_json(item);
+    if (!tensor) return tensor.status().within(role, ' ', tensors.size());
+    tensors.push_back(*tensor);
+  }
+  return {};
+}
+
+inline Status read_name(const Json& json, OperatorName& name) {
+  if (!field(json, "op").is_string()) return invalid("a case needs an op");
+  const auto parsed = parse_operator_name(field(json, "op").get<std::string>());
+  if (!parsed) return parsed.status();
+  name = *parsed;
+  for (const auto& [key, part] : {std::pair("version", &name.release), std::pair("backend", &name.backend)}) {
+    const Json& given = field(json, key);
+    if (given.is_null()) continue;
+    if (!given.is_string()) return invalid(key, " must be a string");  // as a number, 2.10 would be 2.1
+    if (!part->empty() && given != *part) return invalid("op names another ", key, " than the field does");
+    *part = given.get<std::string>();
+  }
+  const Json& attributes = field(json, "attrs");
+  if (!attributes.is_null() && !attributes.is_object()) return invalid("attrs must be an object");
+  for (const auto& item : attributes.items()) {
+    const auto value = attribute_from_json(item.value());
+    if (!value) return value.status().within(Quoted{item.key()});
+    name.attributes.emplace_back(item.key(), *value);
+  }
+  return {};
+}
+
+inline Status read_unspecified(const Json& lists, Case& into) {
+  into.unspecified.resize(into.outputs.size());
+  if (lists.is_null() || (lists.is_array() && lists.empty())) return {};
+  const Status malformed = invalid("unspecified must hold, for each output, a list of flat indices into it");
+  if (!lists.is_array() || lists.size() != into.outputs.size()) return malformed;
+  for (std::size_t output = 0; output < lists.size(); ++output) {
+    if (!lists[output].is_array()) return malformed;
+    for (const Json& item : lists[output]) {
+      const auto position = parse_element<std::uint64_t>(scalar_text(item));
+      if (!position || *position >= into.outputs[output].size()) return malformed;
+      into.unspecified[output].push_back(static_cast<std::size_t>(*position));
+    }
+  }
+  return {};
+}
+
+inline Status read_expectation(const Json& json, Case& into) {
+  const Json& outputs = field(json, "outputs");
+  const Json& error = field(json, "error");
+  into.has_tolerance = !field(json, "tolerance").is_null();
+  if (!error.is_null()) {
+    if (!outputs.is_null()) return invalid("a case has outputs or an error, not both");
+    for (const Refusal kind :
+         {Refusal::shape, Refusal::dtype, Refusal::attribute, Refusal::division_by_zero, Refusal::value}) {
+      if (error == name_of(kind)) into.error = kind;
+    }
+    if (into.error != Refusal::none) return {};
+    return invalid("error must be shape, dtype, attribute, division_by_zero or value, not ",
+                   Quoted{scalar_text(error)});
+  }
+  if (outputs.is_null()) return {};
+  const Status status = read_tensors(outputs, "output", into.outputs);
+  return status ? read_unspecified(field(json, "unspecified"), into) : status;
+}
+
+inline Case case_from_json(const Json& json, std::size_t line) {
+  Case result;
+  result.line = line;
+  result.id = field(json, "id").is_null() ? concat("line ", line) : scalar_text(field(json, "id"));
+  result.status = read_name(json, result.name);
+  if (result.status) result.status = read_tensors(field(json, "inputs"), "input", result.inputs);
+  if (result.status) result.status = read_expectation(json, result);
+  return result;
+}
+
+}  // namespace detail
+
+/// Calls `visit(case)` for each case, holding one at a time. Fails, naming the line, where the text is not
+/// JSON.
+template <class Visit>
+Status for_each_case(std::istream& stream, Visit&& visit) {
+  for (detail::JsonStream objects(stream); objects.more();) {
+    const std::size_t line = objects.line();
+    const auto json = objects.next();
+    if (!json) return json.status().within("line ", line);
+    visit(detail::case_from_json(*json, line));
+  }
+  return {};
+}
+
+template <class Visit>
+Status for_each_case(const std::string& path, Visit&& visit) {
+  std::ifstream stream;
+  const Status status = detail::open_to_read(path, stream);
+  return (status ? for_each_case(stream, visit) : status).within(detail::short_path(path));
+}
+
+OPSEM_END_NAMESPACE

@@ -1,0 +1,128 @@
+// What the elementwise families share: from a Meaning to a pipeline of loops, and from its findings to a
+// Status.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "opsem/kernels/cast.hpp"
+#include "opsem/kernels/walk.hpp"
+#include "opsem/op/family.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+
+/// Some frameworks round twice on the way to a narrow float.
+enum class Route : std::uint8_t { direct, through_float32, through_float64 };
+
+constexpr detail::Setting setting_of(Route route) {
+  constexpr std::string_view texts[] = {"direct", "through float32", "through float64"};
+  return detail::option("conversion route", route, texts[static_cast<std::size_t>(route)]);
+}
+
+namespace vocabulary {
+
+/// The type that the arithmetic happens in, if it is not that of the operands.
+constexpr detail::Setting computes_in(DType dtype) {
+  return detail::type_setting("computes in", set_of(dtype));
+}
+
+}  // namespace vocabulary
+
+namespace detail {
+
+/// Routes and half-precision arithmetic pass through these.
+constexpr DTypeSet types_on_the_way(DTypeSet operands) {
+  const bool has_floats = (operands & (dtypes::floats | dtypes::float8s)) != DTypeSet{};
+  const bool may_have_python_integer = (operands & (dtypes::int64 | dtypes::uint64)) != DTypeSet{};
+  return has_floats ? dtypes::float32 | (may_have_python_integer ? dtypes::float64 : DTypeSet{}) : DTypeSet{};
+}
+
+/// Remembers the first loop that it could not find, so that callers check once, at the end.
+class Assembler {
+ public:
+  Assembler(const Meaning& meaning, LoopSource loops) : meaning_(meaning), loops_(loops) {}
+
+  Loop loop(std::string_view aspect, const Context& context) {
+    return loop(aspect, context, context.input, context.output);
+  }
+
+  /// The rule that applies in `context`, instantiated for other types.
+  Loop loop(std::string_view aspect, const Context& context, DType input, DType output) {
+    const Setting* rule = meaning_.find(aspect, context);
+    const Loop found = rule != nullptr ? loops_({rule->word, input, output}) : nullptr;
+    if (found == nullptr && status_) {
+      status_ = unsupported("no ", rule != nullptr ? rule->word : aspect, " loop from ", input, " to ",
+                            output, " was compiled in");
+    }
+    return found;
+  }
+
+  /// Adds the declared casts from one type to another, if any are needed.
+  void convert(Conversion& conversion, DType from, DType to, Situation situation = Situation::none) {
+    situation = situation | situation_if(from != to, Situation::types_differ);
+    const auto route = meaning_.option<Route>({from, to, situation});
+    const DType stop = route == Route::through_float32   ? DType::float32
+                       : route == Route::through_float64 ? DType::float64
+                                                         : to;
+    if (stop != from) add_cast(conversion, {from, stop, situation});
+    if (stop != to) add_cast(conversion, {stop, to, situation});
+  }
+
+  void watch_hazards(Pipeline& pipeline, const Context& context) const {
+    pipeline.refused = meaning_.hazards(Response::refused, context);
+    pipeline.unspecified = meaning_.hazards(Response::unspecified, context);
+  }
+
+  template <class Made>
+  Result<SharedExecutable> finish(std::shared_ptr<Made> executable) const {
+    return {SharedExecutable(std::move(executable)), status_};
+  }
+
+ private:
+  void add_cast(Conversion& conversion, const Context& context) {
+    conversion.steps[conversion.count++] = loop(rules::Cast::aspect, context);
+  }
+
+  const Meaning& meaning_;
+  LoopSource loops_;
+  Status status_;
+};
+
+inline WalkOptions walk_options(const RunOptions& options, void* state = nullptr) {
+  return {state, mask_of(options, 0), options.parallel_for};
+}
+
+inline Status report(const Findings& findings, const Shape& shape) {
+  if (findings.refuses()) {
+    const auto [hazard, position] = findings.first_refused;
+    return refused(any(hazard & Hazard::zero_divisor) ? Refusal::division_by_zero : Refusal::value,
+                   name_of(hazard), " at index ", coordinates_of(position, shape), " of the output ", shape);
+  }
+  if (findings.unspecified_count == 0) return {};
+  const auto [hazard, position] = findings.first_unspecified;
+  return unspecified(findings.unspecified_count, "the framework crashes or has no stable result at ",
+                     findings.unspecified_count, " of ", element_count(shape).value_or(0),
+                     " elements; the first is ", name_of(hazard), " at index ",
+                     coordinates_of(position, shape));
+}
+
+/// For an input on which nothing about the result can be relied on.
+template <class... Parts>
+Status report_all_unspecified(Span<MutableView> outputs, const RunOptions& options, const Parts&... reason) {
+  std::int64_t total = 0;
+  for (std::size_t output = 0; output < outputs.size(); ++output) {
+    const std::int64_t count = element_count(outputs[output].shape).value_or(0);
+    if (bool* mask = mask_of(options, output); mask != nullptr && count > 0)
+      std::memset(mask, 1, static_cast<std::size_t>(count));
+    total += count;
+  }
+  return unspecified(total, "every element is unspecified: ", reason...);
+}
+
+}  // namespace detail
+
+OPSEM_END_NAMESPACE

@@ -1,0 +1,172 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "opsem/core/tensor.hpp"
+#include "opsem/op/plan.hpp"
+#include "opsem/op/resolve.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail {
+
+/// A declaration with the code that serves it.
+struct Binding {
+  Declaration declaration;
+  const FamilyHooks* family;
+  LoopSource loops;
+};
+
+}  // namespace detail
+
+/// A framework's operator at one release and backend, with its attributes. Get one from `find` or `bind`.
+/// Inputs come in the framework's order; optional ones at the end may be left off.
+class Operator {
+ public:
+  static Result<Operator> from(const detail::Binding& binding, std::string_view release,
+                               std::string_view backend, Span<Attribute> attributes) {
+    auto meaning = detail::resolve(binding.declaration, release, backend, attributes);
+    if (!meaning) return meaning.status();
+    if (const Status status = detail::check_required_attributes(*meaning); !status)
+      return status.within(meaning->name);
+    return Operator(std::move(*meaning), binding);
+  }
+
+  /// `paddle.floor_divide@2.4`.
+  const std::string& name() const { return meaning_.name; }
+  const Provenance& provenance() const { return meaning_.provenance; }
+  Evidence evidence() const { return meaning_.provenance.evidence; }
+
+  /// With the defaults filled in.
+  const Attributes& attributes() const { return meaning_.attributes; }
+
+  /// The output types. Dims and ranks may be unknown; a refusal holds whatever they turn out to be.
+  Result<TensorTypes> infer(Span<TensorType> inputs) const {
+    auto inference = analyse(inputs);
+    if (!inference) return inference.status();
+    return std::move(inference->outputs);
+  }
+
+  /// Arithmetic operations, a multiply and an add counting as two. Nothing while the shapes leave it open.
+  Result<std::optional<std::int64_t>> flops(Span<TensorType> inputs) const {
+    const auto inference = analyse(inputs);
+    if (!inference) return inference.status();
+    if (inference->flops_per_element == 0) return std::optional<std::int64_t>(0);
+    const auto elements = element_count(inference->outputs[0].shape);
+    return elements ? detail::checked_product(*elements, inference->flops_per_element) : elements;
+  }
+
+  /// Needs static shapes. May allocate.
+  Result<Plan> prepare(Span<TensorType> inputs) const {
+    auto inference = analyse(inputs);
+    if (!inference) return inference.status();
+    for (const TensorType& input : inputs) {
+      if (!input.shape.is_static()) return invalid(name(), ": a plan needs static shapes, not ", input.shape);
+    }
+    const auto executable = family_->prepare(meaning_, padded(inputs), loops_);
+    if (!executable) return executable.status().within(name());
+    return Plan(name(), TensorTypes(inputs.begin(), inputs.end()), std::move(inference->outputs),
+                *executable);
+  }
+
+  /// Prepares, allocates the outputs and runs. If `masks` is given, it receives for each output a bool tensor
+  /// that marks the unspecified elements.
+  Result<Tensors> evaluate(Span<Tensor> inputs, Tensors* masks = nullptr) const {
+    TensorTypes types;
+    detail::Vector<View> views;
+    for (const Tensor& input : inputs) {
+      types.push_back(input.type());
+      views.push_back(input.view());
+    }
+    const auto plan = prepare(types);
+    if (!plan) return plan.status();
+
+    Tensors outputs;
+    Tensors scratch;
+    detail::Vector<MutableView> output_views;
+    RunOptions options;
+    Status status;
+    const auto allocate = [&](const TensorType& type, Tensors& owner) {
+      auto tensor = Tensor::zeros(type);
+      if (!tensor) status = tensor.status();
+      return tensor ? owner.emplace_back(*tensor).mutable_view() : MutableView();
+    };
+    if (masks != nullptr) masks->clear();
+    for (const TensorType& type : plan->outputs()) {
+      output_views.push_back(allocate(type, outputs));
+      if (masks != nullptr) options.unspecified_masks.push_back(allocate({DType::bool_, type.shape}, *masks));
+    }
+    options.scratch_bytes = plan->scratch_bytes();
+    options.scratch =
+        allocate({DType::uint8, {static_cast<std::int64_t>(options.scratch_bytes)}}, scratch).data;
+    if (!status) return status.within(name());
+    status = plan->run(views, output_views, options);
+    return {std::move(outputs), status};
+  }
+
+ private:
+  Operator(detail::Meaning&& meaning, const detail::Binding& binding)
+      : meaning_(std::move(meaning)), family_(binding.family), loops_(binding.loops) {}
+
+  std::size_t input_count() const {
+    std::size_t count = 0;
+    detail::for_each_word(family_->signature.inputs, [&](std::string_view /*name*/) { ++count; });
+    return count;
+  }
+
+  TensorTypes padded(Span<TensorType> inputs) const {
+    TensorTypes all(inputs.begin(), inputs.end());
+    all.resize(input_count());
+    return all;
+  }
+
+  Status check_input(const TensorType& input, bool required) const {
+    if (input.omitted()) return required ? invalid("it cannot be omitted") : Status();
+    if (input.weak && input.shape != Shape()) return invalid("a Python scalar is 0-d, not ", input.shape);
+    if (input.weak && !family_->signature.takes_python_scalars)
+      return unsupported("it cannot be a Python scalar");
+    if (input.quantization && !family_->signature.takes_quantized_inputs)
+      return unsupported("it cannot carry a scale");
+    return check_limits(input.dtype, input.shape);
+  }
+
+  Result<detail::Inference> analyse(Span<TensorType> inputs) const {
+    const detail::Signature& signature = family_->signature;
+    if (inputs.size() < signature.required_inputs || inputs.size() > input_count()) {
+      return invalid(name(), ": its inputs are ", detail::list_words(signature.inputs), "; the call has ",
+                     inputs.size());
+    }
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      const Status status = check_input(inputs[index], index < signature.required_inputs);
+      if (!status) return status.within(name(), ": input ", index);
+    }
+    auto inference = family_->infer(meaning_, padded(inputs));
+    if (!inference) return inference.status().within(name());
+    for (const TensorType& output : inference->outputs) {
+      if (const Status status = check_limits(output.dtype, output.shape); !status)
+        return status.within(name(), ": the output");
+    }
+    return inference;
+  }
+
+  detail::Meaning meaning_;
+  const detail::FamilyHooks* family_;
+  LoopSource loops_;
+};
+
+/// The operator that a declaration describes, without the catalog. Only its own rules are instantiated, and
+/// only for `Types`, which must hold the types of the inputs and outputs.
+template <DTypeSet Types = dtypes::all, class Declared>
+Result<Operator> bind(const Declared& declared, Span<Attribute> attributes = {}) {
+  using Family = typename Declared::Family;
+  const auto located = declared.located();
+  const LoopSource loops = &detail::find_loop<typename Declared::Rules, Types | Family::extra_types(Types)>;
+  return Operator::from({located.declaration, &detail::hooks_of<Family>, loops}, located.release,
+                        located.backend, attributes);
+}
+
+OPSEM_END_NAMESPACE

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include "opsem/op/buffers.hpp"
+#include "opsem/op/family.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+
+/// An operator prepared for inputs of fixed types and shapes. Immutable, so threads can share one.
+class Plan {
+ public:
+  const TensorTypes& inputs() const { return inputs_; }
+  const TensorTypes& outputs() const { return outputs_; }
+  std::size_t scratch_bytes() const { return executable_->scratch_bytes(); }
+
+  /// Allocates nothing. An output may be exactly an input. After a refusal the outputs are indeterminate and
+  /// the inputs intact; a run that is `invalid` has written nothing.
+  Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options = {}) const {
+    if (const Status status = check(inputs, outputs, options); !status) return status.within(name_);
+    for (const MutableView& mask : options.unspecified_masks) {
+      const auto count = static_cast<std::size_t>(element_count(mask.shape).value_or(0));
+      if (count > 0) std::memset(mask.data, 0, count);
+    }
+    return executable_->run(inputs, outputs, options).within(name_);
+  }
+
+ private:
+  friend class Operator;
+
+  Plan(std::string name, TensorTypes inputs, TensorTypes outputs, detail::SharedExecutable executable)
+      : name_(std::move(name)),
+        inputs_(std::move(inputs)),
+        outputs_(std::move(outputs)),
+        executable_(std::move(executable)) {}
+
+  Status check(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const {
+    const auto& masks = options.unspecified_masks;
+    if (inputs.size() != inputs_.size() || outputs.size() != outputs_.size()) {
+      return invalid("the plan has ", inputs_.size(), " inputs and ", outputs_.size(),
+                     " outputs, and the call has ", inputs.size(), " and ", outputs.size());
+    }
+    if (!masks.empty() && masks.size() != outputs.size())
+      return invalid(masks.size(), " masks for ", outputs.size(), " outputs");
+    const std::size_t scratch = options.scratch != nullptr ? options.scratch_bytes : 0;
+    if (scratch < scratch_bytes())
+      return invalid("the plan needs ", scratch_bytes(), " bytes of scratch, and has ", scratch);
+
+    detail::BufferCheck buffers;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      if (const Status status = buffers.add_input(inputs[index], inputs_[index]); !status)
+        return status.within("input ", index);
+    }
+    for (std::size_t index = 0; index < outputs.size(); ++index) {
+      const Status status =
+          buffers.add_output(outputs[index], outputs_[index].dtype, outputs_[index].shape, true);
+      if (!status) return status.within("output ", index);
+    }
+    for (std::size_t index = 0; index < masks.size(); ++index) {
+      Status status = buffers.add_output(masks[index], DType::bool_, outputs_[index].shape, false);
+      if (status && !detail::is_row_major(masks[index])) status = invalid("it must be row-major");
+      if (!status) return status.within("mask ", index);
+    }
+    return {};
+  }
+
+  std::string name_;
+  TensorTypes inputs_;
+  TensorTypes outputs_;
+  detail::SharedExecutable executable_;
+};
+
+OPSEM_END_NAMESPACE

@@ -1,0 +1,111 @@
+// The data that a declaration consists of. A term says one thing, and when it holds.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+#include "opsem/core/dtype.hpp"
+#include "opsem/op/situation.hpp"
+#include "opsem/op/version.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+
+/// How opsem knows a meaning.
+enum class Evidence : std::uint8_t {
+  recorded,  ///< the tests replay results of that real release
+  read,      ///< from a named source file or standard
+  assumed,   ///< a release beyond those known, taken to be like the nearest
+};
+
+constexpr std::string_view name_of(Evidence evidence) {
+  constexpr std::string_view names[] = {"recorded", "read", "assumed"};
+  return names[static_cast<std::size_t>(evidence)];
+}
+
+enum class AttributeType : std::uint8_t { boolean, integer, real, integers, reals, choice, dtype };
+
+namespace detail {
+
+/// Matches also before the type is known.
+inline constexpr DTypeSet any_type = dtypes::all | set_of(DType::none);
+inline constexpr int after_all_opsets = std::numeric_limits<int>::max();
+
+/// Calls `visit(word)` for each word of `a|b|c`.
+template <class Visit>
+constexpr void for_each_word(std::string_view words, Visit&& visit) {
+  while (!words.empty()) {
+    const std::string_view word = words.substr(0, words.find('|'));
+    visit(word);
+    words.remove_prefix(word.size() < words.size() ? word.size() + 1 : word.size());
+  }
+}
+
+constexpr bool is_one_of(std::string_view wanted, std::string_view words) {
+  bool found = false;
+  for_each_word(words, [&](std::string_view word) { found = found || word == wanted; });
+  return found;
+}
+
+struct AttributeTest {
+  std::string_view name;
+  std::string_view values;  ///< `a|b`
+  bool negated = false;
+};
+
+/// All of it must hold.
+struct Condition {
+  // Settled when the operator is found.
+  Version since = {};
+  Version before = after_all_versions;
+  int since_opset = 0;
+  int before_opset = after_all_opsets;
+  std::string_view backends = {};
+  AttributeTest attributes[2] = {};
+
+  // Settled by the operands.
+  DTypeSet inputs = any_type;
+  DTypeSet outputs = any_type;
+  Situation situation = Situation::none;
+};
+
+struct Setting {
+  enum class Kind : std::uint8_t {
+    option,     ///< `value` is an enumerator, which `text` describes
+    rule,       ///< `word` is its name and `text` its summary
+    types,      ///< `value` is a DTypeSet
+    attribute,  ///< `aspect` is its name, `value` its AttributeType, `word` its default, `text` its choices
+    gate,  ///< there is no answer, for the reason in `text`; `value` is the Refusal, or none for unsupported
+    evidence,  ///< `word` is the release, `value` the Evidence and `text` the source
+    quirk,     ///< a remark, in `text`
+  };
+
+  Kind kind = Kind::quirk;
+  std::string_view aspect = {};  ///< the question that it answers: the last answer that applies wins
+  std::string_view word = {};
+  std::string_view text = {};
+  std::uint32_t value = 0;
+};
+
+struct Term {
+  Condition condition;
+  Setting setting;
+};
+
+/// The defaults that are not values.
+inline constexpr std::string_view must_be_given = "required";
+inline constexpr std::string_view no_default = "None";
+
+template <class Enum>
+constexpr Setting option(std::string_view aspect, Enum value, std::string_view text) {
+  return {Setting::Kind::option, aspect, {}, text, static_cast<std::uint32_t>(value)};
+}
+
+constexpr Setting type_setting(std::string_view aspect, DTypeSet types) {
+  return {Setting::Kind::types, aspect, {}, {}, static_cast<std::uint32_t>(types)};
+}
+
+}  // namespace detail
+
+OPSEM_END_NAMESPACE

@@ -1,0 +1,5 @@
+// The declarations of OpenVINO, in opsem::openvino.
+#pragma once
+
+#include "opsem/frameworks/openvino/divide.hpp"
+#include "opsem/op/operator.hpp"

@@ -1,0 +1,5 @@
+// The declarations of PyTorch, in opsem::torch.
+#pragma once
+
+#include "opsem/frameworks/torch/divide.hpp"
+#include "opsem/op/operator.hpp"
