@@ -1,0 +1,51 @@
+# opsem_require(NAME...) makes each dependency's target available: the parent project's, an installed one, or
+# else a pinned release.
+
+# Sets repository, tag, target and oldest (the oldest version known to work).
+macro(opsem_describe name)
+  set(pins_xtl xtensor-stack/xtl 0.7.7 xtl 0.7)
+  set(pins_xsimd xtensor-stack/xsimd 13.2.0 xsimd 8.1)
+  set(pins_xtensor xtensor-stack/xtensor 0.25.0 xtensor 0.24)
+  set(pins_nlohmann_json nlohmann/json v3.11.3 nlohmann_json::nlohmann_json 3.9)
+  set(pins_CLI11 CLIUtils/CLI11 v2.4.2 CLI11::CLI11 2.1)
+  set(pins_doctest doctest/doctest v2.4.12 doctest::doctest 2.4)
+  set(pins ${pins_${name}})
+  list(POP_FRONT pins repository tag target oldest)
+endmacro()
+
+# All of them are header-only, so their own builds, with their tests and options, are left out.
+function(opsem_fetch name)
+  opsem_describe(${name})
+  message(STATUS "opsem: ${name} is not installed; fetching ${tag}")
+  include(FetchContent)
+  FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
+                       GIT_SHALLOW ON SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(${name})
+  string(TOLOWER ${name} lower_name)
+  set(headers ${${lower_name}_SOURCE_DIR})
+  if(NOT name STREQUAL doctest)
+    string(APPEND headers /include)
+  endif()
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${headers})
+  if(name STREQUAL xtensor)
+    opsem_require(xtl)
+    target_link_libraries(xtensor INTERFACE xtl)
+  endif()
+endfunction()
+
+function(opsem_require)
+  foreach(name IN LISTS ARGN)
+    opsem_describe(${name})
+    if(NOT TARGET ${target})
+      # No version is asked for: xsimd's and xtensor's packages refuse any but their own major one.
+      find_package(${name} CONFIG QUIET)
+      if(${name}_FOUND AND ${name}_VERSION AND ${name}_VERSION VERSION_LESS oldest)
+        message(FATAL_ERROR "opsem needs ${name} ${oldest} or later, and found ${${name}_VERSION}")
+      endif()
+    endif()
+    if(NOT TARGET ${target})
+      opsem_fetch(${name})
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,29 @@
+# The flags of opsem's own programs, and of each instruction set.
+
+set(opsem_isas base)
+set(opsem_flags_base "")
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(opsem_warnings -Wall -Wextra -Wconversion -Wshadow -Wpedantic)
+  if(OPSEM_WARNINGS_AS_ERRORS)
+    list(APPEND opsem_warnings -Werror)
+  endif()
+  # Below -O2, the standard library's small functions stay out of line and are shared between instruction sets.
+  set(opsem_inlining -O2)
+
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    list(APPEND opsem_isas sse4 avx2 avx512)
+    # Each starts by undoing what CMAKE_CXX_FLAGS may have switched on.
+    set(opsem_flags_base -march=x86-64 -mno-sse3)
+    set(opsem_flags_sse4 ${opsem_flags_base} -msse4.1)
+    set(opsem_flags_avx2 -march=x86-64 -mno-avx512f -mavx2 -mfma -mf16c)
+    set(opsem_flags_avx512 -march=x86-64 -mfma -mf16c -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    set(opsem_flags_base -march=armv8-a)
+  endif()
+endif()
+
+function(opsem_own_target target)
+  target_compile_options(${target} PRIVATE ${opsem_warnings})
+  # Spelt out, since a tool that reads the compile commands may have another default.
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+endfunction()

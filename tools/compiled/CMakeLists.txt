@@ -1,0 +1,23 @@
+# opsem::compiled: the catalog, compiled once, and its loops for each instruction set, chosen at run time.
+# It is built only for those who link it.
+add_library(opsem_compiled STATIC EXCLUDE_FROM_ALL catalog.cpp)
+add_library(opsem::compiled ALIAS opsem_compiled)
+set_target_properties(opsem_compiled PROPERTIES EXPORT_NAME compiled POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(opsem_compiled PUBLIC opsem::opsem)
+target_compile_definitions(opsem_compiled PUBLIC OPSEM_COMPILED)
+target_compile_options(opsem_compiled PRIVATE ${opsem_flags_base})
+opsem_own_target(opsem_compiled)
+if(avx2 IN_LIST opsem_isas)
+  target_compile_definitions(opsem_compiled PRIVATE OPSEM_DISPATCH_X86)
+endif()
+
+foreach(isa IN LISTS opsem_isas)
+  set(loops opsem_loops_${isa})
+  add_library(${loops} OBJECT EXCLUDE_FROM_ALL loops.cpp)
+  set_target_properties(${loops} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(${loops} PRIVATE opsem::opsem)
+  target_compile_definitions(${loops} PRIVATE OPSEM_LOOPS=${isa}_loops OPSEM_ISA=compiled_${isa})
+  target_compile_options(${loops} PRIVATE ${opsem_flags_${isa}} ${opsem_inlining})
+  opsem_own_target(${loops})
+  target_sources(opsem_compiled PRIVATE $<TARGET_OBJECTS:${loops}>)
+endforeach()
