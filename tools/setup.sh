@@ -1,10 +1,12 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by the scripts: installs what is missing, configures and builds. It reports on standard error only.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build=${OPSEM_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build libxtensor-dev libxsimd-dev libcli11-dev nlohmann-json3-dev)
+test_packages=(doctest-dev libgemmlowp-dev qemu-user)
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { echo "opsem: $*" >&2; }
 
@@ -62,6 +64,14 @@ configure() {
 build_target() {
   [[ $(ninja -C "$build" -n "$1" 2>&1) == *"no work to do"* ]] && return
   say "building"
-  ninja -C "$build" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" "$1" >&2 ||
-    give_up "the build failed"
+  ninja -C "$build" -j "$cores" "$1" >&2 || give_up "the build failed"
+}
+
+# make_python_environment FOLDER REQUIREMENTS: only if it is missing or was made from other requirements.
+make_python_environment() {
+  cmp -s "$2" "$1/requirements.txt" && return
+  say "installing $(paste -sd ' ' "$2")"
+  python3 -m venv --clear "$1" >&2 || give_up "python3 with its venv module is needed"
+  "$1/bin/pip" install --quiet --requirement "$2" >&2 || give_up "pip failed"
+  cp "$2" "$1/requirements.txt"
 }

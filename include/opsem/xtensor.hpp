@@ -95,15 +95,16 @@ inline Status check_named_types(const std::string& op, const TensorTypes& output
                          outputs.size() > 1 ? "those types" : "that type", " in eval<...>");
 }
 
-template <class T>
-xt::xarray<T> make_array(const Shape& shape) {
-  return xt::xarray<T>::from_shape(typename xt::xarray<T>::shape_type(shape.begin(), shape.end()));
-}
-
 template <class... Out>
 struct TypedCall {
   using Arrays = std::tuple<xt::xarray<Out>...>;
   using Value = std::conditional_t<sizeof...(Out) == 1, std::tuple_element_t<0, Arrays>, Arrays>;
+
+  template <std::size_t... Index>
+  static Arrays make_arrays(const TensorTypes& types, std::index_sequence<Index...> /*all*/) {
+    using Dims = xt::dynamic_shape<std::size_t>;
+    return {xt::xarray<Out>::from_shape(Dims(types[Index].shape.begin(), types[Index].shape.end()))...};
+  }
 
   template <class Declared, class... Given>
   static Result<Value> run(const Declared& declared, Span<Attribute> attributes,
@@ -119,8 +120,7 @@ struct TypedCall {
     const auto plan = op->prepare({arguments.type()...});
     if (!plan) return plan.status();
 
-    const TensorType* output = outputs->data();
-    Arrays arrays{make_array<Out>(output++->shape)...};
+    Arrays arrays = make_arrays(*outputs, std::index_sequence_for<Out...>{});
     Vector<std::byte> scratch(plan->scratch_bytes());
     RunOptions options;
     options.scratch = scratch.data();

@@ -24,6 +24,9 @@ endif()
 
 function(opsem_own_target target)
   target_compile_options(${target} PRIVATE ${opsem_warnings})
-  # Spelt out, since a tool that reads the compile commands may have another default.
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(NOT CMAKE_CXX_STANDARD)
+    # Spelt out, since a tool that reads the compile commands may have another default.
+    set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  endif()
 endfunction()

@@ -12,6 +12,7 @@
 #include "opsem/io/element_text.hpp"
 #include "opsem/op/coerce.hpp"
 #include "opsem/op/name.hpp"
+#include "opsem/op/vocabulary.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

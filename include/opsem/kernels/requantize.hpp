@@ -36,38 +36,39 @@ class FixedPointLanes {
   }
 
   /// `right` is the shift less 31, and not negative.
-  FixedPointLanes(const RequantScheme& scheme, simd::Ints mantissa, Shift right)
-      : mantissa_(mantissa), right_(right), fraction_mask_(~(simd::Ints(-1) << right)) {
-    const simd::Ints half(1 << 30);
-    const simd::Ints zero(0);
-    nudge_ = scheme.roundings == Roundings::twice ? half : xsimd::select(fraction_mask_ == zero, half, zero);
-    under_half_ = fraction_mask_ >> 1;
-    negative_tie_goes_down_ = simd::Ints(scheme.rounding == Rounding::half_away ? -1 : 0);
+  FixedPointLanes(const RequantScheme& scheme, simd::Ints mantissa, Shift right, std::int32_t zero_point)
+      : mantissa_(mantissa), last_bit_(0 - ((0 - right) >> 31)), other_bits_(right - last_bit_) {
+    const simd::Ints shifts = simd::Ints(0) - last_bit_;  // all ones, unless the shift is 0
+    nudge_ = simd::Ints(1 << 30) & (scheme.roundings == Roundings::twice ? simd::Ints(-1) : ~shifts);
+    negative_tie_goes_down_ = shifts & simd::Ints(scheme.rounding == Rounding::half_away ? -1 : 0);
+    offset_ = (simd::Ints(zero_point) << last_bit_) + last_bit_;
   }
 
+  /// With the zero point. After a shift of less than 2 the sum could overflow, so bound the accumulator
+  /// first.
   simd::Ints rescale(simd::Ints accumulator) const {
     const simd::Ints high = simd::multiply_high(accumulator, mantissa_, nudge_);
-    const simd::Ints threshold = under_half_ - ((high >> 31) & negative_tie_goes_down_);
-    const simd::Ints rounds_up = (threshold - (high & fraction_mask_)) >> 31;  // -1 or 0
-    return (high >> right_) - rounds_up;
+    return (((high + ((high >> 31) & negative_tie_goes_down_)) >> other_bits_) + offset_) >> last_bit_;
   }
 
  private:
   simd::Ints mantissa_;
-  Shift right_;
-  simd::Ints fraction_mask_;
+  Shift last_bit_;
+  Shift other_bits_;
   simd::Ints nudge_;
-  simd::Ints under_half_;
   simd::Ints negative_tie_goes_down_;
+  simd::Ints offset_;
 };
 
-/// Applies a multiplier's left shift beforehand. An accumulator that would overflow is first brought within
-/// bounds, from where it still saturates any output.
-template <class Shift>
-simd::Ints shift_left_saturating(simd::Ints accumulator, Shift left) {
-  const simd::Ints bound = simd::Ints(INT32_MAX) >> left;
+/// Applies a multiplier's left shift beforehand. An accumulator that would pass `limit` is first brought
+/// within it, from where it still saturates any output.
+inline simd::Ints shift_left_saturating(simd::Ints accumulator, simd::Ints left, simd::Ints limit) {
+  const simd::Ints bound = limit >> left;
   return xsimd::min(xsimd::max(accumulator, ~bound), bound) << left;
 }
+
+/// Leaves room for the zero point.
+inline constexpr std::int32_t accumulator_limit = (1 << 30) - 1;
 
 /// Any accumulator but zero saturates after a left shift this long, so longer ones need not be told apart.
 inline constexpr int longest_left_shift = 24;
@@ -94,7 +95,8 @@ struct Kernel<rules::Requantize> {
       if (state.scheme.rounding == Rounding::half_even) return in_float32<Out>(all, state, element);
     } else if (FixedPointLanes<int>::covers(state.scheme)) {
       const bool one_multiplier = all.inputs[1].step == 0 && all.inputs[2].step == 0;
-      return one_multiplier ? by_one_multiplier<Out>(all, state, element) : by_lane<Out>(all, state, element);
+      const bool small = one_multiplier && read<std::int32_t>(all.inputs[2], 0) >= 33;
+      return small ? by_small_multiplier<Out>(all, state, element) : by_lane<Out>(all, state, element);
     }
 #endif
     return scalar_loop(all, 0, all.count, element);
@@ -107,54 +109,70 @@ struct Kernel<rules::Requantize> {
     return simd::load<T>(address_of<T>(args.inputs[input], index));
   }
 
-  /// `rescaled(args, index)` gives a batch before its zero point. Clamping first keeps the sum in range.
-  template <class Out, class Rescaled, class Element>
-  static Hazard finish(const LoopArgs& all, const OutputRange& range, Rescaled rescaled, Element element) {
-    const auto batch = [rescaled, range](const LoopArgs& args, std::size_t index) {
-      const simd::Ints lowest(range.lowest - range.zero_point);
-      const simd::Ints highest(range.highest - range.zero_point);
-      const simd::Ints clamped = xsimd::min(xsimd::max(rescaled(args, index), lowest), highest);
-      simd::store_narrowed<Out>(address_of<Out>(args.output, index), clamped + range.zero_point);
-      return true;
-    };
-    return vector_loop<simd::Ints::size>(all, batch, element);
+  /// `shifted(args, index)` gives a batch with its zero point. Several are narrowed at once while they last.
+  template <class Out, class Shifted, class Element>
+  OPSEM_NOINLINE OPSEM_FLATTEN static Hazard finish(const LoopArgs& shared, OutputRange range,
+                                                    Shifted shifted, Element element) {
+    constexpr std::size_t width = simd::Ints::size;
+    const LoopArgs args = shared;
+    const simd::Batch<Out> lowest(static_cast<Out>(range.lowest));
+    const simd::Batch<Out> highest(static_cast<Out>(range.highest));
+    std::size_t index = 0;
+    for (; index + lowest.size <= args.count; index += lowest.size) {
+      const auto batch = [&](std::size_t which) { return shifted(args, index + which * width); };
+      simd::Batch<Out> narrow;
+      if constexpr (sizeof(Out) == 1) {
+        narrow = simd::saturate_to_bytes<Out>(batch(0), batch(1), batch(2), batch(3));
+      } else {
+        narrow = simd::saturate_to_words(batch(0), batch(1));
+      }
+      simd::store(address_of<Out>(args.output, index), xsimd::min(xsimd::max(narrow, lowest), highest));
+    }
+    for (; index + width <= args.count; index += width) {
+      const simd::Ints above = xsimd::max(shifted(args, index), simd::Ints(range.lowest));
+      simd::store_narrowed<Out>(address_of<Out>(args.output, index),
+                                xsimd::min(above, simd::Ints(range.highest)));
+    }
+    return index < args.count ? scalar_loop(shared, index, args.count, element) : Hazard::none;
   }
 
   template <class Out, class Element>
   static Hazard in_float32(const LoopArgs& all, const RequantState& state, Element element) {
-    const auto rescaled = [](const LoopArgs& args, std::size_t index) {
+    const auto shifted = [zero_point = state.range.zero_point](const LoopArgs& args, std::size_t index) {
       const simd::Floats accumulator = xsimd::batch_cast<float>(lanes<std::int32_t>(args, 0, index));
       const simd::Floats product = accumulator * lanes<float>(args, 1, index);
-      // No product is NaN, so min is safe. Below int32, every instruction set gives the lowest int32.
-      return simd::round_to_ints(xsimd::min(product, simd::Floats(0x1p30F)));
+      // No product is NaN, so min and max are safe.
+      const simd::Floats bounded =
+          xsimd::max(xsimd::min(product, simd::Floats(0x1p30F)), simd::Floats(-0x1p30F));
+      return simd::round_to_ints(bounded) + zero_point;
     };
-    return finish<Out>(all, state.range, rescaled, element);
+    return finish<Out>(all, state.range, shifted, element);
   }
 
+  /// For a shift of at least 33, which is any multiplier below a quarter.
   template <class Out, class Element>
-  static Hazard by_one_multiplier(const LoopArgs& all, const RequantState& state, Element element) {
-    const auto right = static_cast<int>(
-        clamp(std::int64_t{read<std::int32_t>(all.inputs[2], 0)} - 31, -longest_left_shift, 31));
+  static Hazard by_small_multiplier(const LoopArgs& all, const RequantState& state, Element element) {
     const FixedPointLanes<int> multiplier(state.scheme, lanes<std::int32_t>(all, 1, 0),
-                                          right > 0 ? right : 0);
-    const auto rescaled = [multiplier, right](const LoopArgs& args, std::size_t index) {
-      const simd::Ints accumulator = lanes<std::int32_t>(args, 0, index);
-      return multiplier.rescale(right < 0 ? shift_left_saturating(accumulator, -right) : accumulator);
+                                          read<std::int32_t>(all.inputs[2], 0) - 31, state.range.zero_point);
+    const auto shifted = [multiplier](const LoopArgs& args, std::size_t index) {
+      return multiplier.rescale(lanes<std::int32_t>(args, 0, index));
     };
-    return finish<Out>(all, state.range, rescaled, element);
+    return finish<Out>(all, state.range, shifted, element);
   }
 
   template <class Out, class Element>
   static Hazard by_lane(const LoopArgs& all, const RequantState& state, Element element) {
-    const auto rescaled = [scheme = state.scheme](const LoopArgs& args, std::size_t index) {
+    const auto shifted = [state](const LoopArgs& args, std::size_t index) {
       const simd::Ints zero(0);
       const simd::Ints right = lanes<std::int32_t>(args, 2, index) - 31;
       const simd::Ints left = xsimd::min(xsimd::max(zero - right, zero), simd::Ints(longest_left_shift));
-      const FixedPointLanes<simd::Ints> multiplier(scheme, lanes<std::int32_t>(args, 1, index),
-                                                   xsimd::max(right, zero));
-      return multiplier.rescale(shift_left_saturating(lanes<std::int32_t>(args, 0, index), left));
+      const simd::Ints limit =
+          xsimd::select(right > simd::Ints(1), simd::Ints(INT32_MAX), simd::Ints(accumulator_limit));
+      const FixedPointLanes<simd::Ints> multiplier(state.scheme, lanes<std::int32_t>(args, 1, index),
+                                                   xsimd::max(right, zero), state.range.zero_point);
+      return multiplier.rescale(shift_left_saturating(lanes<std::int32_t>(args, 0, index), left, limit));
     };
-    return finish<Out>(all, state.range, rescaled, element);
+    return finish<Out>(all, state.range, shifted, element);
   }
 #endif
 };

@@ -43,7 +43,7 @@ struct RequantScheme {
 
 /// mantissa / 2^shift in the fixed-point formats, `factor` in the float one.
 struct Multiplier {
-  std::int32_t mantissa = 0;  ///< not negative
+  std::int32_t mantissa = 0;  ///< 0, or from 2^30 up
   std::int32_t shift = 0;     ///< at most 62; negative shifts left
   float factor = 0;           ///< finite
 };

@@ -41,6 +41,19 @@ void store_narrowed(void* data, Ints lanes) {
   }
 }
 
+inline Batch<std::int16_t> saturate_to_words(Ints a, Ints b) {
+  return _mm256_permute4x64_epi64(_mm256_packs_epi32(a, b), 0xD8);
+}
+
+template <class T>
+Batch<T> saturate_to_bytes(Ints a, Ints b, Ints c, Ints d) {
+  const __m256i low = _mm256_packs_epi32(a, b);
+  const __m256i high = _mm256_packs_epi32(c, d);
+  return _mm256_permutevar8x32_epi32(
+      std::is_signed_v<T> ? _mm256_packs_epi16(low, high) : _mm256_packus_epi16(low, high),
+      _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
 inline Doubles load_int32_as_doubles(const void* data) { return _mm256_cvtepi32_pd(load_128(data)); }
 inline void store_doubles_as_int32(void* data, Doubles lanes) { store_128(data, _mm256_cvttpd_epi32(lanes)); }
 inline Doubles load_float_as_doubles(const void* data) {

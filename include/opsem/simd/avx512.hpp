@@ -35,6 +35,19 @@ void store_narrowed(void* data, Ints lanes) {
   }
 }
 
+inline Batch<std::int16_t> saturate_to_words(Ints a, Ints b) {
+  return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), _mm512_packs_epi32(a, b));
+}
+
+template <class T>
+Batch<T> saturate_to_bytes(Ints a, Ints b, Ints c, Ints d) {
+  const __m512i low = _mm512_packs_epi32(a, b);
+  const __m512i high = _mm512_packs_epi32(c, d);
+  return _mm512_permutexvar_epi32(
+      _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15),
+      std::is_signed_v<T> ? _mm512_packs_epi16(low, high) : _mm512_packus_epi16(low, high));
+}
+
 inline Doubles load_int32_as_doubles(const void* data) { return _mm512_cvtepi32_pd(load_256(data)); }
 inline void store_doubles_as_int32(void* data, Doubles lanes) { store_256(data, _mm512_cvttpd_epi32(lanes)); }
 inline Doubles load_float_as_doubles(const void* data) {

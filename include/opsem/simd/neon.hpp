@@ -37,6 +37,17 @@ void store_narrowed(void* data, Ints lanes) {
   }
 }
 
+inline Batch<std::int16_t> saturate_to_words(Ints a, Ints b) { return vqmovn_high_s32(vqmovn_s32(a), b); }
+
+template <class T>
+Batch<T> saturate_to_bytes(Ints a, Ints b, Ints c, Ints d) {
+  if constexpr (std::is_signed_v<T>) {
+    return vqmovn_high_s16(vqmovn_s16(saturate_to_words(a, b)), saturate_to_words(c, d));
+  } else {
+    return vqmovun_high_s16(vqmovun_s16(saturate_to_words(a, b)), saturate_to_words(c, d));
+  }
+}
+
 inline Doubles load_int32_as_doubles(const void* data) {
   return vcvtq_f64_s64(vmovl_s32(load_element<int32x2_t>(data)));
 }

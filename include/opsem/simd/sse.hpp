@@ -41,6 +41,15 @@ void store_narrowed(void* data, Ints lanes) {
   }
 }
 
+inline Batch<std::int16_t> saturate_to_words(Ints a, Ints b) { return _mm_packs_epi32(a, b); }
+
+template <class T>
+Batch<T> saturate_to_bytes(Ints a, Ints b, Ints c, Ints d) {
+  const __m128i low = _mm_packs_epi32(a, b);
+  const __m128i high = _mm_packs_epi32(c, d);
+  return std::is_signed_v<T> ? _mm_packs_epi16(low, high) : _mm_packus_epi16(low, high);
+}
+
 inline Doubles load_int32_as_doubles(const void* data) {
   return _mm_cvtepi32_pd(_mm_loadl_epi64(static_cast<const __m128i*>(data)));
 }

@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+find_path(OPSEM_GEMMLOWP_DIR gemmlowp/fixedpoint/fixedpoint.h REQUIRED)
+if(NOT avx2 IN_LIST opsem_isas)
+  message(FATAL_ERROR "the benchmarks need x86-64, for gemmlowp's AVX2 path")
+endif()
+
+add_executable(opsem_bench kernels.cpp gemmlowp_peer.cpp)
+target_include_directories(opsem_bench SYSTEM PRIVATE ${OPSEM_GEMMLOWP_DIR})
+target_link_libraries(opsem_bench PRIVATE opsem::compiled benchmark::benchmark)
+set_source_files_properties(gemmlowp_peer.cpp PROPERTIES COMPILE_OPTIONS "${opsem_flags_avx2};-O3")
+opsem_own_target(opsem_bench)

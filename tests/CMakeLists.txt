@@ -1,0 +1,48 @@
+opsem_require(doctest nlohmann_json)
+find_package(Threads REQUIRED)
+find_path(OPSEM_GEMMLOWP_DIR gemmlowp/fixedpoint/fixedpoint.h REQUIRED)
+
+file(GLOB unit_sources support/*.cpp */*_test.cpp kernels/*.cpp)
+add_executable(opsem_tests ${unit_sources})
+target_include_directories(opsem_tests PRIVATE .)
+target_include_directories(opsem_tests SYSTEM PRIVATE ${OPSEM_GEMMLOWP_DIR})
+target_link_libraries(opsem_tests PRIVATE opsem::compiled doctest::doctest nlohmann_json::nlohmann_json
+                                          Threads::Threads)
+target_compile_definitions(opsem_tests PRIVATE OPSEM_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases"
+                                               DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(opsem_tests PRIVATE ${opsem_flags_base})
+opsem_own_target(opsem_tests)
+if(opsem_inlining)
+  # Only the sweeps run long enough to repay optimising them.
+  list(FILTER unit_sources EXCLUDE REGEX "/(kernels|rules)/[^/]*$")
+  set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
+add_test(NAME unit COMMAND opsem_tests "--test-suite-exclude=per instruction set")
+
+set(paths default)
+if(avx2 IN_LIST opsem_isas)
+  set(paths sse2 sse4.1 avx2 avx512)
+endif()
+foreach(path IN LISTS paths)
+  add_test(NAME kernels_${path} COMMAND opsem_tests "--test-suite=per instruction set")
+  if(NOT path STREQUAL default)
+    set_tests_properties(kernels_${path} PROPERTIES ENVIRONMENT OPSEM_MAX_ISA=${path} SKIP_RETURN_CODE 77)
+  endif()
+endforeach()
+
+file(GLOB examples ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE opsem::compiled)
+  opsem_own_target(example_${name})
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_subdirectory(layout)
+add_subdirectory(consumer)
+add_test(NAME command_line COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/commands.sh $<TARGET_FILE:opsem_cli>)

@@ -1,0 +1,72 @@
+// Replays what the real frameworks answered, and holds each declaration's evidence against those recordings.
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "opsem/io/replay.hpp"
+
+#include "support/answers.hpp"
+
+namespace opsem::test {
+namespace {
+
+template <class Visit>
+void for_each_recorded_case(Visit visit) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(OPSEM_CASES)) {
+    if (!entry.is_regular_file()) continue;
+    INFO(entry.path().string());
+    CHECK(told(for_each_case(entry.path().string(), visit)) == "value");
+  }
+}
+
+/// `paddle.divide 2.4 cpu`.
+std::string coordinates(const std::string& op, std::string_view release, std::string_view backend) {
+  const detail::Version line = detail::parse_version(release).value_or(detail::Version{});
+  return detail::concat(op, ' ', line.major, '.', line.minor, ' ', backend);
+}
+
+TEST_CASE("every recorded case passes" * doctest::test_suite("per instruction set")) {
+  int cases = 0;
+  for_each_recorded_case([&](const Case& given) {
+    const Verdict verdict = judge(given, reply_to(given));
+    CHECK_MESSAGE(verdict.kind == Verdict::Kind::passed, given.id, ": ", verdict.reason);
+    ++cases;
+  });
+  CHECK(cases > 4000);
+}
+
+TEST_CASE("a release and backend is called recorded exactly if its results are on disk") {
+  std::set<std::string> on_disk;
+  for_each_recorded_case([&](const Case& given) {
+    if (given.outputs.empty()) return;
+    const std::string suffix = given.name.backend.empty() ? "" : '/' + given.name.backend;
+    on_disk.insert(coordinates(given.name.op, given.name.release, explain(given.name.op + suffix)->backend));
+  });
+
+  std::set<std::string> claimed;
+  for (const detail::Binding& binding : detail::catalog<void>()) {
+    const std::string op = detail::full_name(binding.declaration);
+    const auto claim = [&](std::string_view backend) {
+      const Explanation explanation =
+          explain(backend.empty() ? op : detail::concat(op, '/', backend)).value();
+      for (const Provenance& known : explanation.releases) {
+        if (known.evidence == Evidence::recorded)
+          claimed.insert(coordinates(op, known.release, explanation.backend));
+      }
+    };
+    claim({});
+    detail::for_each_word(binding.declaration.framework.backends, claim);
+  }
+  for (const std::string& each : claimed) CHECK_MESSAGE(on_disk.count(each) == 1, "no case for ", each);
+  for (const std::string& each : on_disk) CHECK_MESSAGE(claimed.count(each) == 1, "not declared: ", each);
+}
+
+TEST_CASE("the catalog is sorted, and has no operator twice") {
+  const auto names = operator_names();
+  CHECK(std::adjacent_find(names.begin(), names.end(), std::greater_equal<>()) == names.end());
+}
+
+}  // namespace
+}  // namespace opsem::test

@@ -1,0 +1,93 @@
+// The requantization loops against the scalar rule, for every value of the scheme type.
+#include "opsem/kernels/requantize.hpp"
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <doctest/doctest.h>
+
+#include "opsem/frameworks/compiled.hpp"
+
+#include "support/values.hpp"
+
+namespace opsem::test {
+namespace {
+
+std::vector<RequantScheme> all_schemes() {
+  std::vector<RequantScheme> all;
+  for (const auto format : {MultiplierFormat::q31, MultiplierFormat::q31_capped, MultiplierFormat::float32}) {
+    for (const auto roundings : {Roundings::once, Roundings::twice}) {
+      for (const auto rounding :
+           {Rounding::half_even, Rounding::half_away, Rounding::half_up, Rounding::toward_zero}) {
+        all.push_back({ScaleComposition::float64, format, roundings, rounding});
+      }
+    }
+  }
+  return all;
+}
+
+double random_multiplier(Random& random) {
+  const double mantissa = random() % 3 == 0 ? 1 : 1 + static_cast<double>(random() >> 11) * 0x1p-53;
+  const std::int64_t exponent = random() % 2 == 0 ? between(random, -12, 1) : between(random, -36, 40);
+  return std::ldexp(mantissa, static_cast<int>(exponent));
+}
+
+std::int32_t hard_accumulator(Random& random, double multiplier, const OutputRange& range) {
+  if (random() % 4 == 0) return random_value<std::int32_t>(random, Spread::any_bits);
+  if (random() % 16 == 0) return random() % 2 == 0 ? INT32_MIN : INT32_MAX;
+  const double tie =
+      static_cast<double>(between(random, range.lowest - 2, range.highest + 2) - range.zero_point) + 0.5;
+  return cast<std::int32_t>(tie / multiplier + static_cast<double>(between(random, -1, 1)));
+}
+
+template <class Out>
+void compare(Random& random, const RequantScheme& scheme, std::size_t count, bool per_channel) {
+  OutputRange range = full_range(dtype_of<Out>);
+  const auto within = [&] { return static_cast<std::int32_t>(between(random, range.lowest, range.highest)); };
+  range.zero_point = within();
+  if (random() % 2 == 0) range.lowest = within();
+  if (random() % 2 == 0) range.highest = within();
+
+  std::vector<std::int32_t> accumulators;
+  std::vector<std::int32_t> words;
+  std::vector<std::int32_t> shifts;
+  std::vector<Out> want;
+  double real = random_multiplier(random);
+  Multiplier multiplier;
+  for (std::size_t index = 0; index < count + repeated_copies; ++index) {
+    if (per_channel) real = random_multiplier(random);
+    multiplier = encode_multiplier(scheme.format, real).value_or(Multiplier{});
+    accumulators.push_back(hard_accumulator(random, real, range));
+    words.push_back(detail::multiplier_word(scheme, multiplier));
+    shifts.push_back(multiplier.shift);
+    want.push_back(index < count ? requantize<Out>(scheme, accumulators.back(), multiplier, range) : Out{0});
+  }
+
+  std::vector<Out> got(want.size());
+  detail::RequantState state = {scheme, range};
+  const std::size_t step = per_channel ? 1 : 0;
+  compiled::find_loop({"requantize", DType::int32, dtype_of<Out>})(
+      {{{accumulators.data()}, {words.data(), step}, {shifts.data(), step}}, got.data(), count, &state});
+  REQUIRE(got == want);
+  if (per_channel) return;
+  got.assign(got.size(), 0);
+  requantize(scheme, accumulators.data(), got.data(), count, multiplier, range);
+  REQUIRE(got == want);
+}
+
+TEST_SUITE("per instruction set") {
+  TEST_CASE_TEMPLATE("requantization", Out, std::int8_t, std::uint8_t, std::int16_t) {
+    Random random(4);
+    for (const RequantScheme& scheme : all_schemes()) {
+      for (std::size_t count = 0; count < 200; ++count) {
+        compare<Out>(random, scheme, count, false);
+        compare<Out>(random, scheme, count, true);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace opsem::test

@@ -1,0 +1,23 @@
+add_test(NAME layering COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layering.sh ${PROJECT_SOURCE_DIR}/include/opsem)
+add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE:opsem_cli>)
+
+# Each header compiles alone.
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include
+     ${PROJECT_SOURCE_DIR}/include/*.hpp)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(NOT TARGET OpenMP::OpenMP_CXX)
+  list(REMOVE_ITEM headers opsem/adapters/openmp.hpp)
+endif()
+add_library(opsem_headers_alone OBJECT)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include \"${header}\"\n")
+  target_sources(opsem_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+endforeach()
+target_link_libraries(opsem_headers_alone PRIVATE opsem::opsem nlohmann_json::nlohmann_json)
+if(TARGET OpenMP::OpenMP_CXX)
+  target_link_libraries(opsem_headers_alone PRIVATE OpenMP::OpenMP_CXX)
+endif()
+opsem_own_target(opsem_headers_alone)
+if(opsem_inlining)
+  target_compile_options(opsem_headers_alone PRIVATE -O0)
+endif()

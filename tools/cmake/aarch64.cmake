@@ -1,0 +1,7 @@
+# Cross-compiles for 64-bit Arm with Debian's toolchain, and runs the tests under qemu-user.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
+# The libraries are header-only, so the host's serve.
+file(GLOB CMAKE_PREFIX_PATH /usr/lib/*-linux-gnu/cmake)
