@@ -38,6 +38,12 @@ TEST_CASE("a refusal names the operator, the shapes and the rule") {
         Mentions{"cannot be float32; accepted: int32, int64"});
 }
 
+TEST_CASE("of two faults, the one that Paddle reports comes first") {
+  CHECK(inferred("paddle.divide@2.1", {"int32[2]", "weak:2"}) == Mentions{"refused (dtype)"});
+  CHECK(inferred("paddle.elementwise_div@1.8(axis=-2)", {"int32[2,1]", "int32[1]"}) ==
+        Mentions{"refused (attribute)"});
+}
+
 TEST_CASE("a result too large to address is refused") {
   CHECK(inferred("numpy.fmod", {"int8[4294967296,1]", "int8[4294967296]"}) ==
         Mentions{"the output: int8[4294967296,4294967296] is too large to address"});

@@ -41,11 +41,11 @@ inline constexpr auto half_precision =
           before("3.0", on(float32, to(bfloat16, CastTowardZero{}))));
 
 /// An operator of a saved program.
-inline constexpr auto program_operator = group(
-    recorded("1.8.5"), releases_since_2_0, attribute("axis", AttributeType::integer, "-1"), broadcasting,
-    before("2.0", where(Situation::axis_below_minus_one,
-                        rejected(Refusal::attribute, "the axis must not be below -1"))),
-    since("3.0", Promotion::floats_only));
+inline constexpr auto program_operator =
+    group(recorded("1.8.5"), releases_since_2_0, attribute("axis", AttributeType::integer, "-1"),
+          before("2.0", where(Situation::axis_below_minus_one,
+                              rejected(Refusal::attribute, "the axis must not be below -1"))),
+          broadcasting, since("3.0", Promotion::floats_only));
 
 /// A Python function, in the dynamic graph.
 inline constexpr auto function =

@@ -38,7 +38,8 @@ class Binary {
     const auto dtype = detail::promote(meaning, inputs[0], inputs[1]);
     const Situation situation =
         shapes.situation | detail::situation_if(inputs[0].dtype != inputs[1].dtype, Situation::types_differ);
-    Status status = shapes.status;
+    // A Python scalar that is refused never gets as far as having a shape.
+    Status status = inputs[0].weak || inputs[1].weak ? dtype.status().and_also(shapes.status) : shapes.status;
     for (const TensorType& input : inputs)
       status = status.and_also(meaning.check_gates({input.dtype, DType::none, situation}));
     if (status = status.and_also(dtype.status()); !status) return status;
