@@ -21,6 +21,9 @@ TEST_CASE("an attribute, a rank or a release can decide the type") {
   CHECK(inferred("torch.div", {"int32[2]", "int32[2]"}) == "float32[2]");
   CHECK(inferred("torch.div(rounding_mode=floor)", {"int32[2]", "int64[]"}) == "int32[2]");
   CHECK(inferred("torch.div(rounding_mode=floor)", {"int32[2]", "int64[1]"}) == "int64[2]");
+  CHECK(inferred("paddle.elementwise_div@2.6", {"int8[2]", "int8[2]"}) == "int8[2]");
+  CHECK(inferred("paddle.elementwise_div@2.6(axis=0)", {"int8[2]", "int8[2]"}) ==
+        Mentions{"refused (dtype)"});
   CHECK(inferred("paddle.divide@2.6", {"int32[2]", "int32[2]"}) == "int32[2]");
   CHECK(inferred("paddle.divide@3.0", {"int32[2]", "int32[2]"}) == "float32[2]");
 }

@@ -50,7 +50,8 @@ inline constexpr auto elementwise_floordiv =
 
 inline constexpr auto elementwise_div =
     declare<families::Binary>(framework, "elementwise_div", program_operator, divide_kernel,
-                              unless("axis", "-1", no_stretch_when_empty));
+                              unless("axis", "-1", no_stretch_when_empty,
+                                     since("2.6", accepts(boolean | int32 | int64 | float32 | float64))));
 
 inline constexpr auto elementwise_mod =
     declare<families::Binary>(framework, "elementwise_mod", program_operator, remainder_kernel);
