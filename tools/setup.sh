@@ -52,7 +52,7 @@ configure() {
     $current && grep -qx "${name#-D}:[A-Z]*=${option#*=}" "$cache" || current=false
   done
   $current && return
-  command -v cmake >/dev/null && command -v ninja >/dev/null || give_up "cmake and ninja are needed; install them"
+  type cmake ninja &>/dev/null || give_up "cmake and ninja are needed; install them"
 
   say "configuring in $build"
   [[ -f $cache ]] || set -- -DOPSEM_BUILD_TESTS=OFF "$@"

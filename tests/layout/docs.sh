@@ -3,7 +3,7 @@
 # part of a file that is compiled.
 set -euo pipefail
 cd "$1"
-program=$2
+export program=$2  # for eval
 faults=0
 
 fault() {
