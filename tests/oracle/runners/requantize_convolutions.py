@@ -5,14 +5,12 @@ A 1x1 convolution of zeros has a channel for each accumulator, and that accumula
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-import flatbuffers
 import numpy as np
-from ai_edge_litert import schema_py_generated as schema
-from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-from runners import onnxruntime_runner
+from runners import litert_runner, onnxruntime_runner
 from runners.protocol import Call, Tensor
 from runners.requantize_problem import Problem
 
@@ -34,46 +32,16 @@ def onnxruntime_qlinear_conv(problem: Problem) -> Any:
 
 
 def tflite_reference_conv(problem: Problem) -> Any:
-    interpreter = Interpreter(
-        model_content=_tflite_model(problem), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
-    )
-    interpreter.allocate_tensors()
-    interpreter.set_tensor(0, np.zeros((1, 1, 1, 1), problem.dtype))
-    interpreter.invoke()
-    return interpreter.get_tensor(3).ravel()
+    def quantized(values: Any, dtype: str, scales: list[float]) -> Tensor:
+        fields = {"scale": scales, "zero_point": [0] * len(scales)}
+        return replace(Tensor.of(values, dtype), quantization=fields)
 
-
-def _tflite_model(problem: Problem) -> bytes:
     channels = problem.accumulators.size
-    constants: list[Any] = [np.ones(channels, np.int8), problem.accumulators]
-    tensors = [
-        _tflite_tensor(problem.dtype, [1, 1, 1, 1], [problem.input_scale]),
-        _tflite_tensor("int8", [channels, 1, 1, 1], problem.weight_scales, buffer=1),
-        _tflite_tensor("int32", [channels], problem.input_scale * problem.weight_scales, buffer=2),
-        _tflite_tensor(problem.dtype, [1, 1, 1, channels], [problem.output_scale], problem.zero_point),
+    inputs = [
+        quantized(np.zeros((1, 1, 1, 1)), problem.dtype, [problem.input_scale]),
+        quantized(np.ones((channels, 1, 1, 1)), "int8", problem.weight_scales.tolist()),
+        quantized(problem.accumulators, "int32", (problem.input_scale * problem.weight_scales).tolist()),
     ]
-    convolution = schema.OperatorT(
-        inputs=[0, 1, 2],
-        outputs=[3],
-        builtinOptionsType=schema.BuiltinOptions.Conv2DOptions,
-        builtinOptions=schema.Conv2DOptionsT(strideW=1, strideH=1, quantizedBiasType=schema.TensorType.INT32),
-    )
-    code = schema.BuiltinOperator.CONV_2D
-    model = schema.ModelT(
-        version=3,
-        operatorCodes=[schema.OperatorCodeT(deprecatedBuiltinCode=code, builtinCode=code)],
-        subgraphs=[schema.SubGraphT(tensors=tensors, inputs=[0], outputs=[3], operators=[convolution])],
-        buffers=[schema.BufferT(), *(schema.BufferT(data=each.view(np.uint8)) for each in constants)],
-    )
-    builder = flatbuffers.Builder()
-    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-    return bytes(builder.Output())
-
-
-def _tflite_tensor(dtype: str, shape: list[int], scales: Any, zero_point: int = 0, buffer: int = 0) -> Any:
-    return schema.TensorT(
-        shape=shape,
-        type=getattr(schema.TensorType, dtype.upper()),
-        buffer=buffer,
-        quantization=schema.QuantizationParametersT(scale=list(scales), zeroPoint=[zero_point] * len(scales)),
-    )
+    options = {"stride_h": 1, "stride_w": 1, "quantized_bias_type": "int32"}
+    output = {"output_scale": problem.output_scale, "output_zero_point": problem.zero_point}
+    return litert_runner.run(Call("litert.CONV_2D", inputs, {**options, **output}))[0].array.ravel()
