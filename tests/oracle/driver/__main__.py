@@ -3,11 +3,15 @@
 import argparse
 import secrets
 import sys
+from pathlib import Path
 
 from driver.errors import OracleError
+from driver.layer_files import save_layers
 from driver.live import live
+from driver.model import compare_layers, trace_model
 from driver.record import record
 from driver.suite import select
+from suites.tflite.question import BACKENDS
 
 MODES = {
     "record": "write the frameworks' answers to tests/cases",
@@ -30,11 +34,31 @@ def parse_arguments() -> argparse.Namespace:
                 "--elements", type=int, default=1_000_000, help="to compare in each environment"
             )
             mode.add_argument("--seed", type=int, default=secrets.randbits(32), help="to repeat a run")
+    purpose = "compare opsem with TFLite's interpreter on each quantized layer of a model"
+    model = modes.add_parser("model", help=purpose, description=purpose)
+    model.add_argument("file", type=Path, help="a .tflite file")
+    model.add_argument("--environment", default="tflite", help="tflite (the default), litert, or a release")
+    model.add_argument("--backend", choices=BACKENDS, default=BACKENDS[0])
+    model.add_argument("--seed", type=int, default=0, help="of the model's inputs")
+    model.add_argument("--save", type=Path, metavar="FOLDER", help="write and time the layers instead")
     return parser.parse_args()
+
+
+def run_model(arguments: argparse.Namespace) -> bool:
+    _, environment = select([arguments.environment])[-1]
+    backend, seed = arguments.backend, arguments.seed
+    trace = trace_model(environment, arguments.file, backend, seed, timed=arguments.save is not None)
+    print(f"{environment.name}, {backend}, seed {seed}")
+    if arguments.save is None:
+        return compare_layers(environment, trace)
+    save_layers(environment, trace, arguments.save)
+    return True
 
 
 def main() -> int:
     arguments = parse_arguments()
+    if arguments.mode == "model":
+        return 0 if run_model(arguments) else 1
     agreed = True
     for suite, environment in select(arguments.environments):
         match arguments.mode:
