@@ -14,6 +14,10 @@ TYPE_ATTRIBUTES = ("to", "output_dtype", "precision")
 
 IR_VERSION = 13
 
+# ONNX Runtime's own operators, which have one output and a domain with a single version.
+CONTRIB_OPERATORS = ("QLinearAdd", "QLinearMul")
+CONTRIB_DOMAIN = "com.microsoft"
+
 
 def make_model(call: Call, newest_opset: int) -> Any:
     """The inputs become initializers, the one way to hand every runtime 4-bit and float8 tensors."""
@@ -23,7 +27,12 @@ def make_model(call: Call, newest_opset: int) -> Any:
     }
     opset = attrs.pop("opset", newest_opset)
     inputs = [f"input{number}" if tensor else "" for number, tensor in enumerate(call.inputs)]
-    outputs = [output.name for output in defs.get_schema(call.name).outputs]
+    opsets = [helper.make_opsetid("", opset)]
+    if call.name in CONTRIB_OPERATORS:
+        outputs, attrs["domain"] = ["C"], CONTRIB_DOMAIN
+        opsets.append(helper.make_opsetid(CONTRIB_DOMAIN, 1))
+    else:
+        outputs = [output.name for output in defs.get_schema(call.name).outputs]
     initializers = [
         numpy_helper.from_array(tensor.array.astype(tensor.dtype), inputs[number])
         for number, tensor in enumerate(call.inputs)
@@ -32,4 +41,4 @@ def make_model(call: Call, newest_opset: int) -> Any:
     node = helper.make_node(call.name, inputs, outputs, **attrs)
     untyped_outputs = [helper.make_empty_tensor_value_info(name) for name in outputs]
     graph = helper.make_graph([node], call.name, [], untyped_outputs, initializers)
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=IR_VERSION)
+    return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)

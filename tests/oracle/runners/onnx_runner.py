@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator
+from onnx.reference.ops.op_dequantize_linear import DequantizeLinear_25
 from onnx.reference.ops.op_quantize_linear import QuantizeLinear_23
 
+from runners.onnx_int8 import RESTATEMENTS
 from runners.onnx_model import make_model
 from runners.protocol import Call, Tensor, refusals
 
@@ -18,12 +20,18 @@ NEWEST_OPSET = onnx.defs.onnx_opset_version()
 
 REFUSALS = {
     "Unrecognized attribute|Required attribute|axis is out of boundary|block_size must be": "attribute",
-    "unsupported type|inconsistent type|does not match y_zero_point type": "dtype",
+    "unsupported type|inconsistent type|does not match y_zero_point type|be same type": "dtype",
     "could not be broadcast|Invalid shapes for Blocked|is out of bounds for axis": "shape",
+    "Attribute \\w+ has incorrect size": "attribute",
+    "Incompatible dimensions|wrong rank|Shape inconsistencies|must match output channels": "shape",
+    "non-broadcastable": "shape",
 }
 
 # Left alone, the evaluator keeps its opset 21 class, which knows nothing of `precision`.
 QUANTIZE_WITH_PRECISION = type("QuantizeLinear", (QuantizeLinear_23,), {"op_domain": ""})
+
+# The evaluator has no class for the opsets before 19. The checker has already refused what an opset lacks.
+DEQUANTIZE_AT_ANY_OPSET = type("DequantizeLinear", (DequantizeLinear_25,), {"op_domain": ""})
 
 
 def check(model: Any) -> None:
@@ -34,13 +42,20 @@ def check(model: Any) -> None:
     onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
 
 
-def run(call: Call) -> list[Tensor]:
-    overrides = []
+def evaluate(call: Call) -> list[Tensor]:
+    overrides = [DEQUANTIZE_AT_ANY_OPSET]
     if call.name == "QuantizeLinear" and call.attrs.get("opset", NEWEST_OPSET) >= 23:
         # The text divides in the scale's type by default, where the evaluator would promote as NumPy does.
         call = replace(call, attrs={"precision": call.tensors[1].dtype, **call.attrs})
         overrides.append(QUANTIZE_WITH_PRECISION)
+    evaluator = ReferenceEvaluator(make_model(call, NEWEST_OPSET), new_ops=overrides)
+    return [Tensor.of(output) for output in evaluator.run(None, {})]
+
+
+def run(call: Call) -> list[Tensor]:
     model = make_model(call, NEWEST_OPSET)
     with refusals(REFUSALS), np.errstate(all="ignore"):
         check(model)
-        return [Tensor.of(output) for output in ReferenceEvaluator(model, new_ops=overrides).run(None, {})]
+        if call.name in RESTATEMENTS and call.backend != "evaluator":
+            return [RESTATEMENTS[call.name](call, lambda restated: evaluate(restated)[0])]
+        return evaluate(call)

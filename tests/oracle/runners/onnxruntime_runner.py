@@ -19,6 +19,12 @@ REFUSALS = {
     "is not in valid range|block_size'? must be": "attribute",
     "Type Error|Could not find an implementation|Tensor type mismatch|does not match y_zero_point": "dtype",
     "(scale|zero_point|and x) must (be|have)": "shape",
+    "has incorrect size|Unknown AutoPadType|both 'auto_pad' and 'pads'|Dilation not supported": "attribute",
+    "Input data type does not match|the types are incompatible": "dtype",
+    "Incompatible dimensions|wrong rank|cannot broadcast|Can broadcast 0 by|Invalid input shape": "shape",
+    "channels . is not|kernel_shape is not compatible|shape invalid|zero point is not valid": "shape",
+    "[Mm]ust be a scalar|Non per-tensor quantization": "shape",
+    "all zero points should be 0|per-channel filter must be same": "value",
 }
 
 

@@ -11,6 +11,9 @@ from generators.casts import fits
 from generators.dtypes import rounded
 from runners.protocol import Tensor
 from suites._onnx import OnnxCases
+from suites._onnx_conv import ConvCases
+from suites._onnx_dequantize import DequantizeCases
+from suites._onnx_matmul import MatMulCases
 from suites._onnx_quantize import QUANTIZED_TYPES, Layout, Quantization, random_layout, random_quantization
 
 SCALE_TYPES = ("float32", "float16", "bfloat16")
@@ -41,6 +44,7 @@ def undefined_in_dynamic(x: Tensor) -> bool:
 
 
 CASES = OnnxCases("onnx", SCALE_TYPES, undefined_in_cast, undefined_in_quantize, undefined_in_dynamic)
+INT8_CASES = DequantizeCases("onnx", SCALE_TYPES), MatMulCases("onnx"), ConvCases("onnx")
 
 
 def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
@@ -58,6 +62,8 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     for opset in (10, 13):
         question = random_quantization(rng, Layout((12,)), ("int32", "float32", "int8"), opset=opset)
         yield CASES.quantize("integers", question)
+    for cases in INT8_CASES:
+        yield from cases.recorded(rng)
 
 
 def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
@@ -66,6 +72,8 @@ def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
         types = x_type, scale_type, str(rng.choice(QUANTIZED_TYPES))
         attrs = {"precision": precision} if precision else {}
         yield CASES.quantize("mixed", random_quantization(rng, random_layout(rng), types, **attrs))
+    for cases in INT8_CASES:
+        yield from cases.live(rng)
 
 
 SUITE = Suite([Environment("onnx", "1.21.0", python="3.12", pip=ONNX_PINS)], recorded, live)

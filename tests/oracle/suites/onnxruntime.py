@@ -10,7 +10,11 @@ from driver.suite import Case, Mask, Suite
 from generators.casts import fits
 from generators.dtypes import rounded
 from runners.protocol import Tensor
+from suites import _onnxruntime_binary
 from suites._onnx import OnnxCases, halves, matrix
+from suites._onnx_conv import ConvCases
+from suites._onnx_dequantize import DequantizeCases
+from suites._onnx_matmul import MatMulCases
 from suites._onnx_quantize import Quantization
 from suites.onnx import ONNX_PINS
 
@@ -46,6 +50,11 @@ def undefined_in_dynamic(x: Tensor) -> bool:
 CASES = OnnxCases(
     "onnxruntime", ("float32", "float16"), undefined_in_cast, undefined_in_quantize, undefined_in_dynamic
 )
+INT8_CASES = (
+    DequantizeCases("onnxruntime", CASES.input_types),
+    MatMulCases("onnxruntime"),
+    ConvCases("onnxruntime"),
+)
 
 
 def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
@@ -66,10 +75,19 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     yield plain("too-many-blocks", x, halves(2, 3), block_size=2)
     yield plain("zero-point-longer-than-scale", x, halves(), Tensor.of([1, 2, 3], "int8"))
     yield plain("zero-point-shorter-than-scale", x, halves(3), Tensor.of(1, "int8"))
+    for cases in INT8_CASES:
+        yield from cases.recorded(rng)
+    yield from _onnxruntime_binary.recorded(rng)
+
+
+def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
+    for cases in (CASES, *INT8_CASES):
+        yield from cases.live(rng)
+    yield from _onnxruntime_binary.live(rng)
 
 
 SUITE = Suite(
     environments=[Environment("onnxruntime", "1.24.2", python="3.12", pip=ONNXRUNTIME_PINS)],
     recorded=recorded,
-    live=lambda rng, _: CASES.live(rng),
+    live=live,
 )
