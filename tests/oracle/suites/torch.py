@@ -1,4 +1,4 @@
-"""torch.div, with its three rounding modes and its type promotion."""
+"""torch.div, with its three rounding modes and its type promotion, and the quantized operators."""
 
 from collections.abc import Iterator
 from itertools import cycle, product
@@ -12,6 +12,7 @@ from generators.dtypes import ALL_TYPES, FLOATS, SIGNED, is_float, rounded, shor
 from generators.shapes import HARD_SHAPE_PAIRS, random_shape_pair, shape_name
 from generators.values import concatenated, random_values, small_values
 from runners.protocol import Call, Tensor
+from suites import _torch_linear, _torch_quantize
 
 MODES = (None, "trunc", "floor")
 HALVES = ("float16", "bfloat16")
@@ -99,6 +100,8 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     operands = [Tensor.of([-7], "int32"), Tensor.of([2], "int32")]
     for mode in (None, "ceil"):
         yield Case(f"div-mode-{mode or 'null'}", Call("torch.div", operands, {"rounding_mode": mode}))
+    yield from _torch_quantize.recorded(rng)
+    yield from _torch_linear.recorded(rng)
 
 
 def random_operand(rng: np.random.Generator, length: int) -> Tensor:
@@ -126,6 +129,8 @@ def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     for mode in MODES * 100:
         length = int(rng.integers(2, 200))
         yield case(mode, "mixed", *(with_odd_integers(random_operand(rng, length)) for _side in "xy"))
+    yield from _torch_quantize.live(rng)
+    yield from _torch_linear.live(rng)
 
 
 SUITE = Suite(
