@@ -1,4 +1,4 @@
-"""Translates between calls and TFLite's flatbuffers. TensorFlow and LiteRT each bring their own schema module."""
+"""Translates between calls and TFLite's flatbuffers. TensorFlow and LiteRT each bring a schema module."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """TFLite's builtin operators, as TensorFlow ships them."""
 
-import tensorflow as tf
-from tensorflow.lite.python import interpreter, schema_py_generated
+import tensorflow as tf  # type: ignore[import-untyped]
+from tensorflow.lite.python import interpreter, schema_py_generated  # type: ignore[import-untyped]
 
 from runners.tflite_format import Format
 from runners.tflite_runtime import Runtime

@@ -1,13 +1,15 @@
 """Quantized tensors, and scales that put many results on or beside a rounding tie."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from generators.dtypes import integer_limits
 from runners.protocol import Tensor
+
+T = TypeVar("T")
 
 TYPES = ("int8", "uint8", "int16")
 ACTIVATIONS = ("NONE", "RELU", "RELU6", "RELU_N1_TO_1")
@@ -17,8 +19,8 @@ ACTIVATIONS = ("NONE", "RELU", "RELU6", "RELU_N1_TO_1")
 STYLES = ("dyadic", "ratio", "free")
 
 
-def pick[T](rng: np.random.Generator, choices: Sequence[T]) -> T:
-    return choices[rng.integers(len(choices))]
+def pick(rng: np.random.Generator, choices: Sequence[T]) -> T:
+    return choices[int(rng.integers(len(choices)))]
 
 
 def single(scale: ArrayLike) -> Any:
@@ -85,7 +87,7 @@ def random_activation(rng: np.random.Generator) -> str:
     return pick(rng, ACTIVATIONS) if rng.random() < 0.35 else "NONE"
 
 
-def nearest_ties(results: NDArray[np.float64], dtype: str, count: int) -> NDArray[np.intp]:
+def nearest_ties(results: NDArray[np.floating], dtype: str, count: int) -> NDArray[np.intp]:
     """The indices of the real results that are closest to a tie, among those that do not saturate."""
     low, high = integer_limits(dtype)
     distances = np.abs(results % 1 - 0.5) + (np.abs(results) > 0.42 * (high - low))

@@ -76,8 +76,8 @@ def recorded(rng: np.random.Generator) -> Iterator[Question]:
         "MEAN", "halves-from-the-end", [halves, Tensor.of([-3, -2], "int32")], attrs, ["optimized"]
     )
     # The mean of one element only rescales it, at ties that the precision of the multiplier decides.
-    column = quantized(np.arange(-30003, 30000, 6006).reshape(-1, 1), "int16", 0.05)
-    yield Question("MEAN", "of-one", [column, Tensor.of([1], "int32")], output(0.06, 0), ["reference"])
+    column = quantized(np.arange(-30002, 30000, 6004).reshape(-1, 1), "int16", 0.3)
+    yield Question("MEAN", "of-one", [column, Tensor.of([1], "int32")], output(0.4, 0), ["reference"])
     yield mean(rng, "int8", "free", (2, 3, 1, 6), [1, 2], False)
     yield mean(rng, "int8", "free", (2, 3, 2), [0, 2, -1], True)
     yield mean(rng, "int8", "free", (2, 3), [0, 1], False)
