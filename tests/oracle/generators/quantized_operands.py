@@ -61,7 +61,7 @@ def typical_sum(x: NDArray[Any], w: NDArray[Any], terms: int) -> float:
 
 @dataclass(frozen=True)
 class Scales:
-    """Of the input, the weights and the output. Each is a float32 value."""
+    """Of the input, the weights and the output. Each is a float32 value, unless a suite alters it."""
 
     x: Floats
     w: Floats
@@ -91,7 +91,7 @@ def with_odd_scale(rng: np.random.Generator, scales: Scales, odd: Sequence[float
     """Spoils one of the three, or one channel of the weights."""
     arrays = [scales.x.copy(), scales.w.copy(), scales.y.copy()]
     target = pick(rng, [array for array in arrays if array.size])
-    target.flat[rng.integers(target.size)] = as_float32(pick(rng, odd))
+    target.flat[rng.integers(target.size)] = pick(rng, odd)
     return Scales(*arrays)
 
 
