@@ -30,6 +30,7 @@ REFUSALS = {
     "scale must be finite and positive|only supports symmetric|xnn create|kernel zero point to be": "value",
     # The last of those messages prints the zero point as a character, which a negative one is not.
     "UnicodeDecodeError.* in position 72": "value",
+    "converted to type float without overflow": "value",
 }
 
 

@@ -128,6 +128,8 @@ def signatures(backend: str | None) -> Iterator[Case]:
         "3d": quantized(counting("int8", 1, 2, 3), 0.25, 0),
         "f32": counting("float32", 2, 3),
         "zero-point": quantized(weight, 0.25, 3),
+        "huge-scale": quantized(weight, 1e39, 0),
+        "huge-channel-scale": quantized(weight, [0.25, 1e39], [0, 0], 0),
     }
     for label, tensor in weights.items():
         yield replace(base, weight=tensor).case(f"weight-{label}")
