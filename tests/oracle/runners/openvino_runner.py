@@ -18,6 +18,7 @@ REFUSALS = {
     "integer division overflow": "value",
     "do not have the same element type|does not support inputs with element type": "dtype",
     "Evaluation failed on": "dtype",  # A valid model, but the core has no kernel for its type.
+    "is_pointer_representable": "dtype",  # FakeQuantize reads its ranges as the type of its data.
     "Argument shapes are inconsistent": "shape",
     "is not a member of enum": "attribute",
 }

@@ -1,4 +1,4 @@
-"""Divide, Mod and FloorMod on OpenVINO's core kernels."""
+"""Divide, Mod, FloorMod and FakeQuantize on OpenVINO's core kernels."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -15,6 +15,7 @@ from generators.dtypes import ALL_TYPES, INTEGERS, SIGNED, integer_limits, short
 from generators.shapes import HARD_SHAPE_PAIRS, Shape, random_axis_shapes, random_shape_pair, shape_name
 from generators.values import concatenated, random_values, small_values
 from runners.protocol import Call, Tensor
+from suites import _openvino_quantize
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,7 @@ def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Cas
             yield from trap_cases(op, dtype, environment)
         yield from refused_type_cases(op)
     yield from broadcast_cases(rng)
+    yield from _openvino_quantize.recorded(rng)
 
 
 def random_shape_cases(rng: np.random.Generator, op: Operator, dtype: str) -> Iterator[Case]:
@@ -166,6 +168,7 @@ def live(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
             for _ in range(4):
                 yield from random_shape_cases(rng, op, dtype)
         yield from refused_type_cases(op)
+    yield from _openvino_quantize.live(rng)
 
 
 SUITE = Suite(
