@@ -18,11 +18,18 @@ VERSION = paddle.__version__
 # The package that holds programs and the executor was renamed in 2.6.
 base = paddle.base if hasattr(paddle, "base") else paddle.fluid
 
+QUANTIZATIONS = ("quantize_linear", "dequantize_linear")
+QUANTIZATION_SLOTS = ("X", "Scale", "ZeroPoint"), "Y"
+ELEMENTWISE_SLOTS = ("X", "Y"), "Out"
+
 REFUSALS = {
     "Integer division by zero|Divide by zero": "division_by_zero",
     r"does not have kernel|kernel with key .* is not registered|There are no kernels": "dtype",
     "Type promotion only support|must be Tensor, but got|Input object type error": "dtype",
     "holds the wrong type|type of data we are trying to retrieve": "dtype",
+    "for scale/output is not supported": "dtype",
+    "'(quant_axis|bit_length|round_type)' should be": "attribute",
+    "number of first scale values must be the same": "shape",
     # 1.8 checks the axis on its own, before it looks at a shape.
     "equal_larger_than check fails": "attribute",
     "Broadcast dimension mismatch|[Aa]xis (should|range must) be": "shape",
@@ -49,17 +56,18 @@ def from_array(array: NDArray[Any], shape: Sequence[int]) -> Tensor:
 def run_operator(call: Call) -> Tensor:
     if hasattr(paddle, "enable_static"):
         paddle.enable_static()
-    feed = dict(zip(("X", "Y"), map(to_array, call.tensors)))
+    input_names, output_name = QUANTIZATION_SLOTS if call.name in QUANTIZATIONS else ELEMENTWISE_SLOTS
+    feed = dict(zip(input_names, map(to_array, call.tensors)))
     # Programs of 3.x are in a new representation, whose operators have no axis, unless told otherwise.
     with paddle.pir_utils.OldIrGuard() if int(VERSION[0]) >= 3 else nullcontext():
         program, scope = base.Program(), base.core.Scope()
         block = program.global_block()
         inputs = {name: block.create_var(name=name, shape=a.shape, dtype=a.dtype) for name, a in feed.items()}
         # Read from the scope, since a fetch loses the shape of an empty tensor before 2.5.
-        output = block.create_var(name="Out", dtype=feed["X"].dtype, persistable=True)
-        block.append_op(type=call.name, inputs=inputs, outputs={"Out": output}, attrs=dict(call.attrs))
+        output = block.create_var(name=output_name, dtype=feed["X"].dtype, persistable=True)
+        block.append_op(type=call.name, inputs=inputs, outputs={output_name: output}, attrs=dict(call.attrs))
         base.Executor(base.CPUPlace()).run(program, feed=feed, scope=scope)
-    result = scope.find_var("Out").get_tensor()
+    result = scope.find_var(output_name).get_tensor()
     return from_array(np.array(result), result.shape())
 
 
@@ -71,5 +79,6 @@ def run_function(call: Call) -> Tensor:
 
 
 def run(call: Call) -> list[Tensor]:
+    is_operator = call.name.startswith("elementwise_") or call.name in QUANTIZATIONS
     with refusals(REFUSALS):
-        return [run_operator(call) if call.name.startswith("elementwise_") else run_function(call)]
+        return [run_operator(call) if is_operator else run_function(call)]

@@ -11,6 +11,7 @@ from generators.dtypes import is_float
 from generators.shapes import random_axis_shapes, random_shape_pair
 from generators.values import random_values, reshaped, small_values
 from runners.protocol import Tensor
+from suites.paddle import quantize
 from suites.paddle.release import OPERATORS, TYPES, Release, broadcast_case
 
 SHAPES_PER_OPERATOR = 30
@@ -63,3 +64,4 @@ def live(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
     for op in release.operators_and_functions:
         for family in (value_cases, shape_cases, type_cases):
             yield from family(rng, release, op)
+    yield from quantize.live(rng, release)

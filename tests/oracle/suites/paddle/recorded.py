@@ -12,6 +12,7 @@ from generators.dtypes import float_limits, is_float, rounded, short_name
 from generators.shapes import HARD_SHAPE_PAIRS, Shape, shape_name
 from generators.values import concatenated, reshaped
 from runners.protocol import Tensor
+from suites.paddle import quantize
 from suites.paddle.release import FUNCTIONS, OPERATORS, TYPES, WIDE_FLOATS, Release, broadcast_case
 
 AXIS_CASES: Sequence[tuple[Shape, Shape, int]] = (
@@ -186,6 +187,7 @@ def scalar_cases(release: Release) -> Iterator[Case]:
         yield release.paired_case(op, "weak(7)-i32", Tensor.scalar(7), divisors("int32", (1,)))
 
 
-def recorded(_: np.random.Generator, environment: Environment) -> Iterator[Case]:
+def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
     for family in (value_cases, rank_cases, broadcast_cases, promotion_cases, scalar_cases):
         yield from family(Release.of(environment))
+    yield from quantize.recorded(rng, Release.of(environment))
