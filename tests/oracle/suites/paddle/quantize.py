@@ -157,6 +157,9 @@ def live(rng: np.random.Generator, release: Release) -> Iterator[Case]:
             yield linear(QUANTIZE, "near-ties", x, scale, round_type=round_type, **attrs)
             x, scale = random_values(rng, "float32", shape), random_values(rng, "float32", channels)
             scale.array[0] = rng.choice([scale.array[0], rng.choice(ODD_SCALES)])
+            # The rounding to e4m3 shows a NaN's sign, which a case cannot state.
+            for array in (x.array, scale.array):
+                array[np.isnan(array)] = math.nan
             yield linear(QUANTIZE, "any", x, scale, round_type=round_type, **attrs)
         for index in rng.choice(len(DEQUANTIZE_TYPES), 3):
             types = DEQUANTIZE_TYPES[index]
