@@ -15,5 +15,6 @@ extern const Loops base_loops;
 extern const Loops sse4_loops;
 extern const Loops avx2_loops;
 extern const Loops avx512_loops;
+extern const Loops dot_loops;
 
 }  // namespace opsem::compiled

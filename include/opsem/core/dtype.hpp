@@ -75,6 +75,7 @@ inline constexpr DTypeSet float64 = set_of(DType::float64);
 inline constexpr DTypeSet signed_integers = int8 | int16 | int32 | int64;
 inline constexpr DTypeSet unsigned_integers = uint8 | uint16 | uint32 | uint64;
 inline constexpr DTypeSet integers = signed_integers | unsigned_integers;
+inline constexpr DTypeSet bytes = int8 | uint8;
 inline constexpr DTypeSet half_floats = float16 | bfloat16;
 inline constexpr DTypeSet floats = half_floats | float32 | float64;
 inline constexpr DTypeSet numbers = integers | floats;

@@ -39,17 +39,21 @@ using ElementOf =
 namespace detail {
 
 // Integers match by size and sign, since `long` and `long long` are distinct types of one width.
+template <class T>
+inline constexpr int integer_kind =
+    std::is_integral_v<T> && !std::is_same_v<T, bool> ? int{sizeof(T)} * (std::is_signed_v<T> ? -1 : 1) : 0;
+
 template <class A, class B>
-inline constexpr bool same_representation =
-    std::is_same_v<A, B> ||
-    (std::is_integral_v<A> && std::is_integral_v<B> && !std::is_same_v<A, bool> && !std::is_same_v<B, bool> &&
-     sizeof(A) == sizeof(B) && std::is_signed_v<A> == std::is_signed_v<B>);
+constexpr bool same_representation() {
+  constexpr int kind = integer_kind<A>;
+  return std::is_same_v<A, B> || (kind != 0 && kind == integer_kind<B>);
+}
 
 template <class T, std::size_t Index = 0>
 constexpr DType find_dtype() {
   constexpr auto dtype = static_cast<DType>(Index);
   static_assert(dtype != DType::none, "this C++ type is not one of opsem's element types");
-  if constexpr (same_representation<T, ElementOf<dtype>>) {
+  if constexpr (same_representation<T, ElementOf<dtype>>()) {
     return dtype;
   } else {
     return find_dtype<T, Index + 1>();

@@ -36,6 +36,7 @@ class Tensor {
   }
 
   const TensorType& type() const { return type_; }
+  TensorType constant_type() const { return type_.with_constant(view()); }
   DType dtype() const { return type_.dtype; }
   const Shape& shape() const { return type_.shape; }
   std::size_t size() const { return size_; }

@@ -43,7 +43,8 @@ struct TensorType {
       : dtype(element), shape(dims), quantization(std::move(scaling)) {}
 
   template <class Void>
-  TensorType(const BasicView<Void>& view) : dtype(view.dtype), shape(view.shape) {}
+  TensorType(const BasicView<Void>& view, std::optional<Quantization> scaling = std::nullopt)
+      : TensorType(view.dtype, view.shape, std::move(scaling)) {}
 
   /// A Python scalar: bool, int64 (uint64 beyond that) or float64. Promotion rules let a tensor's type win.
   static TensorType weak_scalar(DType element) {
@@ -52,11 +53,20 @@ struct TensorType {
     return type;
   }
 
+  /// An input whose data is known, such as weights or axes. It is read during the call that gets this type. A
+  /// plan may keep what it read, so its runs must be given the same data.
+  TensorType with_constant(const View& data) const {
+    TensorType type = *this;
+    type.constant = data;
+    return type;
+  }
+
   bool omitted() const { return dtype == DType::none; }
 
   DType dtype = DType::none;
   Shape shape;
   std::optional<Quantization> quantization;
+  std::optional<View> constant;
   bool weak = false;
 };
 

@@ -52,7 +52,7 @@ struct Kernel<Rule, IfKind<Rule, rules::BinaryRule>> {
 template <class Rule, class T>
 Hazard apply_rule(const T* x, const T* y, T* out, std::size_t count) {
   using Element = ElementOf<dtype_of<T>>;
-  return detail::Kernel<Rule>::template loop<Element, Element>({{{x}, {y}, {}}, out, count});
+  return detail::Kernel<Rule>::template loop<Element, Element>({{{x}, {y}}, out, count});
 }
 
 OPSEM_END_NAMESPACE

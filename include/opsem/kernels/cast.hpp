@@ -22,7 +22,7 @@ struct Kernel<Rule, IfKind<Rule, rules::CastRule>> {
       return cast_hazards<To>(from, Rule::rounding);
     };
 #ifdef OPSEM_SIMD
-    // The vector path covers what promotion needs: conversions to a float, and to a wider integer.
+    // The vector path covers conversions to a float, and between integers.
     constexpr bool plain = std::is_same_v<Rule, rules::Cast> && !std::is_same_v<From, To>;
     constexpr DTypeSet pair = set_of(dtype_of<From>) | set_of(dtype_of<To>);
     constexpr DTypeSet float_lanes = dtypes::half_floats | dtypes::float32;
@@ -36,9 +36,22 @@ struct Kernel<Rule, IfKind<Rule, rules::CastRule>> {
             return true;
           },
           element);
+    } else if constexpr (plain && std::is_integral_v<From> && pair - built_in == DTypeSet{} &&
+                         sizeof(From) <= 2 && sizeof(To) == 4) {
+      return vector_loop<simd::Ints::size>(
+          all,
+          [](const LoopArgs& args, std::size_t index) {
+            const simd::Ints lanes = simd::load_widened<From>(address_of<From>(args.inputs[0], index));
+            if constexpr (std::is_integral_v<To>) {
+              simd::store(address_of<To>(args.output, index), lanes);
+            } else {
+              simd::store(address_of<To>(args.output, index), xsimd::batch_cast<float>(lanes));
+            }
+            return true;
+          },
+          element);
     } else if constexpr (plain && pair - built_in == DTypeSet{} && sizeof(From) <= 4 &&
-                         (std::is_floating_point_v<To> ||
-                          (std::is_integral_v<From> && sizeof(To) > sizeof(From)))) {
+                         (std::is_floating_point_v<To> || std::is_integral_v<From>)) {
       // Compilers vectorise a loop of fixed length between local arrays, even at -O2.
       return vector_loop<repeated_copies>(
           all,

@@ -9,7 +9,7 @@
 
 namespace opsem {
 
-inline constexpr std::size_t max_loop_inputs = 3;
+inline constexpr std::size_t max_loop_inputs = 5;
 
 /// A repeated input holds this many copies, so that a whole vector can be loaded from it.
 inline constexpr std::size_t repeated_copies = 16;

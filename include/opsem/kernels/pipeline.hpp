@@ -93,7 +93,7 @@ class TileRunner {
  public:
   /// The elements in a tile: few where an operand passes through a buffer, more where none does.
   static constexpr std::int64_t buffered_tile = 512;
-  static constexpr std::int64_t direct_tile = 4096;
+  static constexpr std::int64_t direct_tile = 8192;
 
   /// How each operand reaches the loop.
   struct Routes {
@@ -157,7 +157,7 @@ class TileRunner {
   void convert(const Conversion& conversion, const void* from, void* to, std::size_t count) {
     for (std::size_t step = 0; step < conversion.count; ++step) {
       void* next = step + 1 == conversion.count ? to : spare_[(step + 1) % 2].bytes;
-      conversion.steps[step]({{{from}, {}, {}}, next, count});
+      conversion.steps[step]({{{from}}, next, count});
       from = next;
     }
   }

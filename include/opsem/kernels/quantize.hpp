@@ -19,16 +19,23 @@ struct Kernel<Rule, IfKind<Rule, rules::QuantizeRule>> {
       const auto x = read<Float>(args.inputs[0], index);
       const auto scale = read<Float>(args.inputs[1], index);
       const auto zero_point = read<std::int32_t>(args.inputs[2], index);
-      store_element(args.output, index, quantize<Out>(x, scale, zero_point, Rule::rounding));
-      return quantize_hazards(x, scale, zero_point, Rule::rounding);
+      store_element(args.output, index, quantize<Out>(x, scale, zero_point, Rule::rounding, Rule::division));
+      return quantize_hazards(x, scale, zero_point, Rule::rounding, Rule::division);
     };
 #ifdef OPSEM_SIMD
-    if constexpr (std::is_same_v<Float, float> && std::is_integral_v<Out> &&
-                  Rule::rounding == Rounding::half_even) {
+    if constexpr (std::is_same_v<Float, float> && std::is_integral_v<Out> && sizeof(Out) <= 2 &&
+                  Rule::division != ScaleDivision::in_float64 && Rule::rounding != Rounding::half_up) {
       const auto batch = [](const LoopArgs& args, std::size_t index) {
-        const simd::Floats steps = simd::load<float>(address_of<float>(args.inputs[0], index)) /
-                                   simd::load<float>(address_of<float>(args.inputs[1], index));
+        const auto x = simd::load<float>(address_of<float>(args.inputs[0], index));
+        const auto scale = simd::load<float>(address_of<float>(args.inputs[1], index));
+        simd::Floats steps =
+            Rule::division == ScaleDivision::divides ? x / scale : simd::unfused_product(x, 1.0F / scale);
         if (!simd::all_below(steps, 0x1p30F)) return false;
+        if constexpr (Rule::rounding == Rounding::half_away) {
+          // Just under a half, or the sum would round up what is just under a tie.
+          steps = steps + (simd::Floats(0x1.fffffep-2F) | simd::sign_bit(steps));
+        }
+        if constexpr (Rule::rounding != Rounding::half_even) steps = simd::trunc(steps);
         const auto zero_point = simd::load<std::int32_t>(address_of<std::int32_t>(args.inputs[2], index));
         simd::store_clamped<Out>(address_of<Out>(args.output, index),
                                  simd::round_to_ints(steps) + zero_point);

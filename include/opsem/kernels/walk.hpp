@@ -16,8 +16,11 @@ namespace detail {
 /// An input whose first dim lines up with `axis` of the iteration. Its dims of 1, and those it lacks,
 /// stretch.
 struct Placed {
-  const View& view;
-  int axis;
+  Placed() = default;
+  Placed(const View& borrowed, int first_axis) : view(&borrowed), axis(first_axis) {}
+
+  const View* view = nullptr;
+  int axis = 0;
 };
 
 /// A range of indices along one axis.
@@ -76,11 +79,11 @@ std::int64_t stride_along(const BasicView<Void>& view, int axis) {
 OPSEM_NOINLINE inline Findings walk(const Pipeline& pipeline, Span<Placed> inputs, const MutableView& output,
                                     const WalkOptions& options) {
   std::int64_t elements = element_count(output.shape).value_or(0);
-  if (elements == 0) return {};
+  if (elements == 0 || (options.slab.axis >= 0 && options.slab.length == 0)) return {};
 
   Buffers buffers;
   for (std::size_t input = 0; input < inputs.size(); ++input) {
-    const View& view = inputs[input].view;
+    const View& view = *inputs[input].view;
     buffers.inputs[input] = static_cast<const char*>(view.data);
     buffers.sizes[input] = static_cast<std::int64_t>(size_of(view.dtype));
     buffers.in_place = buffers.in_place || view.data == output.data;
@@ -95,7 +98,7 @@ OPSEM_NOINLINE inline Findings walk(const Pipeline& pipeline, Span<Placed> input
   for (int index = 0; index < output.shape.rank(); ++index) {
     Axis axis = {output.shape[index], {}};
     for (std::size_t input = 0; input < inputs.size(); ++input) {
-      axis.strides[input] = stride_along(inputs[input].view, index - inputs[input].axis);
+      axis.strides[input] = stride_along(*inputs[input].view, index - inputs[input].axis);
     }
     axis.strides[output_track] = stride_along(output, index);
     axis.strides[position_track] = positions /= axis.length;

@@ -13,8 +13,9 @@ OPSEM_BEGIN_NAMESPACE
 struct Broadcast {
   constexpr explicit operator bool() const { return violation.empty(); }
 
-  std::string_view violation =
-      {};            ///< the part of the rule that was broken; if there is one, the rest is unset
+  /// The part of the rule that was broken. If there is one, the rest is unset.
+  std::string_view violation = {};
+
   Shape shape = {};  ///< of the result
   Shape x = {};      ///< the shape that x acts as, at the result's rank
   Shape y = {};

@@ -27,6 +27,12 @@ bool fits(Number number, DType dtype) {
   }
 }
 
+/// The low bits of `value`, read as an integer type of up to 32 bits.
+constexpr std::int32_t wrap_to(DType dtype, std::int32_t value) {
+  const std::int64_t lowest = lowest_integer(dtype);
+  return static_cast<std::int32_t>(((value - lowest) & ((std::int64_t{1} << bit_width(dtype)) - 1)) + lowest);
+}
+
 template <class Integer>
 Integer truncate_saturating(double value) {
   if (fits(value, dtype_of<Integer>)) return static_cast<Integer>(value);

@@ -26,6 +26,21 @@ struct CastTowardZero : CastRule {
   }
 };
 
+struct CastWithWrappedShift : CastRule {
+  static constexpr std::string_view name = "cast_with_wrapped_shift";
+  static constexpr std::string_view summary =
+      "rounds to even, but below 2^-77 the mantissa's shift is taken modulo 64";
+  static constexpr DTypeSet inputs = dtypes::float32;
+  static constexpr DTypeSet outputs = dtypes::float16;
+  template <class To>
+  static To apply(float from) {
+    const auto bits = detail::bit_cast<std::uint32_t>(std::abs(from));
+    const auto exponent = static_cast<int>(bits >> 23);
+    if (exponent > 49) return To(from);
+    return To(std::copysign(std::ldexp((bits & 0x7FFFFF) | 0x800000, -37 - (113 - exponent) % 64), from));
+  }
+};
+
 struct CastRoundingOdd : CastRule {
   static constexpr std::string_view name = "cast_rounding_odd";
   static constexpr std::string_view summary =

@@ -75,8 +75,8 @@ constexpr T trunc_mod(T x, T y) {
 template <class T>
 constexpr T floor_div(T x, T y) {
   if constexpr (std::is_integral_v<T>) {
-    const bool rounded_up =
-        (trunc_mod(x, y) != 0) & detail::signs_differ(x, y);  // no branch: signs are random
+    const bool inexact = trunc_mod(x, y) != 0;
+    const bool rounded_up = inexact & detail::signs_differ(x, y);  // no branch: signs are random
     return static_cast<T>(trunc_div(x, y) - static_cast<T>(rounded_up));
   } else {
     return static_cast<T>(detail::floor_div_by_remainder<ArithmeticOf<T>>(widen(x), widen(y)));

@@ -9,21 +9,34 @@
 #include "opsem/rules/round.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+
+/// How x / scale is evaluated.
+enum class ScaleDivision : std::uint8_t { divides, by_reciprocal, in_float64 };
+
 namespace detail {
 
 template <class Float>
-double quantization_steps(Float x, Float scale, Rounding rounding) {
-  return round_to_integral(widen(true_div(x, scale)), rounding);
+double quantization_steps(Float x, Float scale, Rounding rounding,
+                          ScaleDivision division = ScaleDivision::divides) {
+  if (division == ScaleDivision::in_float64)
+    return round_to_integral(cast<double>(x) / cast<double>(scale), rounding);
+  const Float steps = division == ScaleDivision::divides
+                          ? true_div(x, scale)
+                          : static_cast<Float>(widen(x) * widen(true_div(cast<Float>(1), scale)));
+  return round_to_integral(widen(steps), rounding);
 }
 
 }  // namespace detail
 
-/// Divides in `Float`, rounds, adds the zero point and saturates. NaN gives the lowest value of `Out`.
+/// Divides in `Float`, rounds, adds the zero point and saturates. NaN gives the lowest value of `Out`. The
+/// sum is a float32, which shows only in an int32.
 template <class Out, class Float>
-Out quantize(Float x, Float scale, std::int32_t zero_point, Rounding rounding = Rounding::half_even) {
+Out quantize(Float x, Float scale, std::int32_t zero_point, Rounding rounding = Rounding::half_even,
+             ScaleDivision division = ScaleDivision::divides) {
   constexpr auto lowest = static_cast<double>(lowest_integer(dtype_of<Out>));
   constexpr auto highest = static_cast<double>(highest_integer(dtype_of<Out>));
-  const double shifted = detail::quantization_steps(x, scale, rounding) + zero_point;
+  const double shifted =
+      cast<float>(detail::quantization_steps(x, scale, rounding, division)) + cast<float>(zero_point);
   const double clamped = shifted > lowest ? (shifted < highest ? shifted : highest) : lowest;
   return static_cast<Out>(static_cast<int>(clamped));
 }
@@ -62,6 +75,7 @@ struct QuantizeRule : Rule {
   static constexpr DTypeSet inputs = dtypes::floats;
   static constexpr DTypeSet outputs =
       dtypes::nibbles | dtypes::int8 | dtypes::uint8 | dtypes::int16 | dtypes::uint16;
+  static constexpr ScaleDivision division = ScaleDivision::divides;
 };
 
 struct QuantizeHalfEven : QuantizeRule {
@@ -76,6 +90,31 @@ struct QuantizeTruncating : QuantizeRule {
   static constexpr std::string_view summary = "x / scale, truncated, plus the zero point, saturated";
   static constexpr DTypeSet inputs = dtypes::float32;
   static constexpr Rounding rounding = Rounding::toward_zero;
+};
+
+struct QuantizeHalfAway : QuantizeRule {
+  static constexpr std::string_view name = "quantize_half_away";
+  static constexpr std::string_view summary =
+      "x / scale, rounded with ties away from zero, plus the zero point, saturated";
+  static constexpr DTypeSet inputs = dtypes::float32;
+  static constexpr DTypeSet outputs = dtypes::int8 | dtypes::uint8 | dtypes::int16;
+  static constexpr Rounding rounding = Rounding::half_away;
+};
+
+struct QuantizeHalfAwayInDouble : QuantizeHalfAway {
+  static constexpr std::string_view name = "quantize_half_away_in_double";
+  static constexpr std::string_view summary = "quantize_half_away, dividing in float64";
+  static constexpr ScaleDivision division = ScaleDivision::in_float64;
+};
+
+struct QuantizeByReciprocal : QuantizeRule {
+  static constexpr std::string_view name = "quantize_by_reciprocal";
+  static constexpr std::string_view summary =
+      "x * (1 / scale), rounded with ties to even, plus the zero point, saturated";
+  static constexpr DTypeSet inputs = dtypes::float32;
+  static constexpr DTypeSet outputs = dtypes::int8 | dtypes::uint8 | dtypes::int16 | dtypes::int32;
+  static constexpr Rounding rounding = Rounding::half_even;
+  static constexpr ScaleDivision division = ScaleDivision::by_reciprocal;
 };
 
 /// Takes x, a scale and a zero point of one float type, and stays in it.
@@ -104,8 +143,9 @@ struct FindRange : Rule {
 namespace detail {
 
 template <class Float>
-Hazard quantize_hazards(Float x, Float scale, std::int32_t zero_point, Rounding rounding) {
-  const double steps = quantization_steps(x, scale, rounding);
+Hazard quantize_hazards(Float x, Float scale, std::int32_t zero_point, Rounding rounding,
+                        ScaleDivision division) {
+  const double steps = quantization_steps(x, scale, rounding, division);
   const bool in_int32 = fits(steps, DType::int32) && fits(steps + zero_point, DType::int32);
   return hazard_if(std::isnan(steps), Hazard::nan) | hazard_if(!in_int32, Hazard::beyond_int32);
 }

@@ -1,4 +1,4 @@
-// From an int32 accumulator to a narrow integer: scales to a multiplier, then the multiplier to a result.
+// From an accumulator to a narrow integer: scales to a multiplier, then the multiplier to a result.
 #pragma once
 
 #include <cmath>
@@ -7,51 +7,29 @@
 #include <optional>
 #include <string_view>
 
+#include "opsem/core/unfused.hpp"
 #include "opsem/rules/cast.hpp"
-#include "opsem/rules/round.hpp"
+#include "opsem/rules/requant_scheme.hpp"
 #include "opsem/rules/rule.hpp"
 
 namespace opsem {
 
-/// How input scale * weight scale / output scale is evaluated. The scales themselves are float32.
-enum class ScaleComposition : std::uint8_t {
-  float64,             ///< all in double
-  float32_product,     ///< the product in float, the quotient in double
-  float32,             ///< all in float
-  float32_reciprocal,  ///< all in float, multiplying by the output scale's reciprocal
-};
-
-/// How that real number is stored, which also decides the arithmetic that applies it.
-enum class MultiplierFormat : std::uint8_t {
-  q31,         ///< a 31-bit mantissa and a shift; the product is exact
-  q31_capped,  ///< the same, with multipliers from 2^30 up replaced by the largest below that
-  float32,     ///< the accumulator is converted to float, and so is the product
-};
-
-/// How often a fixed-point product is rounded.
-enum class Roundings : std::uint8_t {
-  once,
-  twice,  ///< first at bit 31, ties up, as a doubling high multiply does; then by the shift that is left
-};
-
-struct RequantScheme {
-  ScaleComposition composition;
-  MultiplierFormat format;
-  Roundings roundings;
-  Rounding rounding;  ///< the last one
-};
-
-/// mantissa / 2^shift in the fixed-point formats, `factor` in the float one.
+/// mantissa / 2^shift in the fixed-point formats, `factor` in the float ones.
 struct Multiplier {
-  std::int32_t mantissa = 0;  ///< 0, or from 2^30 up
+  std::int32_t mantissa = 0;  ///< not negative
   std::int32_t shift = 0;     ///< at most 62; negative shifts left
-  float factor = 0;           ///< finite
+  double factor = 0;
+
+  // For float32. In turn, it computes (accumulator * before * factor + bias) * after, or divides by `after`.
+  // Otherwise it computes (accumulator + bias * before) * factor, where that sum is rounded once.
+  float bias = -0.0F;
+  float before = 1;
+  float after = 1;
 };
 
-/// The zero point is added after rounding; then the result is clamped. All three lie in the output type.
 struct OutputRange {
   std::int32_t zero_point;
-  std::int32_t lowest;
+  std::int32_t lowest;  ///< both within the output type
   std::int32_t highest;
 };
 
@@ -59,39 +37,58 @@ struct OutputRange {
 
 OPSEM_BEGIN_NAMESPACE
 
-namespace schemes {
-
-/// gemmlowp, TFLite's reference kernels, and CMSIS-NN by default.
-inline constexpr RequantScheme double_rounding = {ScaleComposition::float64, MultiplierFormat::q31,
-                                                  Roundings::twice, Rounding::half_away};
-
-/// TFLite and CMSIS-NN when built for single rounding, and ruy's portable path.
-inline constexpr RequantScheme single_rounding = {ScaleComposition::float64, MultiplierFormat::q31_capped,
-                                                  Roundings::once, Rounding::half_up};
-
-/// XNNPACK on x86, ONNX Runtime, and PyTorch's fbgemm.
-inline constexpr RequantScheme float32 = {ScaleComposition::float32, MultiplierFormat::float32,
-                                          Roundings::once, Rounding::half_even};
-
-}  // namespace schemes
-
+/// In turn, the one multiplier that the steps come close to.
 constexpr double compose_scales(ScaleComposition composition, float input, float weight, float output) {
   const float product = input * weight;
   switch (composition) {
     case ScaleComposition::float32_product: return double{product} / double{output};
     case ScaleComposition::float32: return product / output;
     case ScaleComposition::float32_reciprocal: return product * (1 / output);
-    case ScaleComposition::float64: break;
+    default: return double{input} * double{weight} / double{output};
   }
-  return double{input} * double{weight} / double{output};
 }
+
+namespace detail {
+
+/// The nearest m / 2^n with m up to `largest`, judged in float. Of equally near ones, that with the least n.
+inline double nearest_fraction(float real, double largest) {
+  double best = largest * 0x1p32;
+  for (int shift = -32; shift <= 30; ++shift) {
+    const double mantissa = round_to_integral(std::ldexp(double{real}, shift), Rounding::half_away);
+    const double candidate = std::ldexp(mantissa, -shift);
+    if (mantissa <= largest && std::abs(cast<float>(candidate) - real) < std::abs(cast<float>(best) - real))
+      best = candidate;
+  }
+  return best;
+}
+
+inline double truncated_to_8_bits(double real) {
+  int shift = 0;
+  while (shift < 62 && std::ldexp(real, shift + 1) < 127) ++shift;
+  return std::ldexp(std::fmin(std::floor(std::ldexp(real, shift)), 127), -shift);
+}
+
+/// What a format with few bits makes of `real`. A 31-bit mantissa holds that exactly.
+inline double coarsened(MultiplierFormat format, double real) {
+  switch (format) {
+    case MultiplierFormat::q8:
+      return real < 0x1p52 ? round_to_integral(real * 256, Rounding::half_even) / 256 : real;
+    case MultiplierFormat::nearest_32_bits: return nearest_fraction(cast<float>(real), INT32_MAX - 1);
+    case MultiplierFormat::nearest_8_bits: return nearest_fraction(cast<float>(real), 126);
+    case MultiplierFormat::truncated_8_bits: return truncated_to_8_bits(real);
+    default: return real;
+  }
+}
+
+}  // namespace detail
 
 /// Nothing if `real` is negative, or not finite in the format. In fixed point, less than 2^-32 becomes 0.
 inline std::optional<Multiplier> encode_multiplier(MultiplierFormat format, double real) {
   const bool is_float32 = format == MultiplierFormat::float32;
   const double largest = is_float32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
   if (!(real >= 0 && real <= largest)) return std::nullopt;
-  if (is_float32) return Multiplier{0, 0, static_cast<float>(real)};
+  if (!is_fixed_point(format)) return Multiplier{0, 0, is_float32 ? static_cast<float>(real) : real};
+  real = detail::coarsened(format, real);
 
   int exponent = 0;
   double mantissa = round_to_integral(std::frexp(real, &exponent) * 0x1p31, Rounding::half_away);
@@ -103,64 +100,147 @@ inline std::optional<Multiplier> encode_multiplier(MultiplierFormat format, doub
   if (exponent > 30 && format == MultiplierFormat::q31_capped) {
     return Multiplier{std::numeric_limits<std::int32_t>::max(), 1};
   }
+  if (format == MultiplierFormat::q15 || format == MultiplierFormat::q15_narrowing) {
+    mantissa = std::fmin(round_to_integral(mantissa / 0x1p16, Rounding::half_up), INT16_MAX) * 0x1p16;
+  }
   return Multiplier{static_cast<std::int32_t>(mantissa), 31 - exponent};
 }
+
+/// For any scales, as frameworks that do not check them do. Fixed point takes what it cannot encode for 0.
+inline Multiplier make_unchecked_multiplier(const RequantScheme& scheme, float input_scale,
+                                            float weight_scale, float output_scale) {
+  if (is_in_turn(scheme.composition) && scheme.format == MultiplierFormat::float32) {
+    const float after =
+        scheme.composition == ScaleComposition::in_turn_dividing ? output_scale : 1 / output_scale;
+    return scheme.composition == ScaleComposition::product_in_turn
+               ? Multiplier{0, 0, input_scale * weight_scale, -0.0F, 1, after}
+               : Multiplier{0, 0, weight_scale, -0.0F, input_scale, after};
+  }
+  const double real = compose_scales(scheme.composition, input_scale, weight_scale, output_scale);
+  if (is_fixed_point(scheme.format))
+    return encode_multiplier(scheme.format, real).value_or(Multiplier{0, 31});
+  return {0, 0, scheme.format == MultiplierFormat::float32 ? static_cast<float>(real) : real};
+}
+
+inline bool is_usable_scale(float scale) { return scale > 0 && std::isfinite(scale); }
 
 /// Nothing unless every scale is positive and finite, and so is the multiplier.
 inline std::optional<Multiplier> make_multiplier(const RequantScheme& scheme, float input_scale,
                                                  float weight_scale, float output_scale) {
-  for (const float scale : {input_scale, weight_scale, output_scale}) {
-    if (!(scale > 0 && std::isfinite(scale))) return std::nullopt;
-  }
+  const bool usable =
+      is_usable_scale(input_scale) && is_usable_scale(weight_scale) && is_usable_scale(output_scale);
   const double real = compose_scales(scheme.composition, input_scale, weight_scale, output_scale);
-  return encode_multiplier(scheme.format, real);
+  if (!usable || !encode_multiplier(scheme.format, real)) return std::nullopt;
+  return make_unchecked_multiplier(scheme, input_scale, weight_scale, output_scale);
 }
 
 namespace detail {
-
-constexpr std::int64_t clamp(std::int64_t value, std::int64_t lowest, std::int64_t highest) {
-  return value < lowest ? lowest : value > highest ? highest : value;
-}
 
 constexpr std::int32_t saturate_to_int32(std::int64_t value) {
   return static_cast<std::int32_t>(clamp(value, INT32_MIN, INT32_MAX));
 }
 
-}  // namespace detail
-
-/// The accumulator times the multiplier, rounded as the scheme says, and saturated to int32.
-/// With a multiplier above 1, gemmlowp and its heirs can overflow before they multiply; this stays exact.
-constexpr std::int32_t rescale(const RequantScheme& scheme, std::int32_t accumulator,
-                               const Multiplier& multiplier) {
-  if (scheme.format == MultiplierFormat::float32) {
-    const float product = static_cast<float>(accumulator) * multiplier.factor;
-    return cast<std::int32_t>(round_to_integral(product, scheme.rounding));
-  }
-  std::int64_t product = std::int64_t{accumulator} * multiplier.mantissa;
-  int shift = multiplier.shift;
-  if (shift < 0) {
-    const std::int64_t power = std::int64_t{1} << (shift < -31 ? 31 : -shift);
-    return detail::saturate_to_int32(detail::saturate_to_int32(product) * power);
-  }
-  if (scheme.roundings == Roundings::twice) {
-    const int first_shift = shift < 31 ? shift : 31;
-    product = rounding_shift_right(product, first_shift, Rounding::half_up);
-    shift -= first_shift;
-  }
-  return detail::saturate_to_int32(rounding_shift_right(product, shift, scheme.rounding));
+/// value / 2^shift. A negative shift gives a value that is exact within int32, and else merely outside it.
+constexpr std::int64_t shift_either_way(std::int64_t value, int shift, Rounding rounding) {
+  if (shift >= 0) return rounding_shift_right(value, shift, rounding);
+  return saturate_to_int32(value) * (std::int64_t{1} << (shift < -31 ? 31 : -shift));
 }
 
-/// The whole range of an integer type of up to 16 bits.
+/// The accumulator is first saturated to 48 bits for q15, and to 32 for the other formats.
+constexpr std::int64_t fixed_point_product(const RequantScheme& scheme, std::int64_t accumulator,
+                                           const Multiplier& multiplier) {
+  std::int64_t mantissa = multiplier.mantissa;
+  int shift = multiplier.shift;
+  if (scheme.format == MultiplierFormat::q15) {
+    accumulator = clamp(accumulator, -(std::int64_t{1} << 47), std::int64_t{1} << 47);
+    return shift_either_way(accumulator * (mantissa >> 16), shift - 16, scheme.rounding);
+  }
+  accumulator = saturate_to_int32(accumulator);
+  if (scheme.format == MultiplierFormat::q15_narrowing) {
+    accumulator = clamp(shift_either_way(accumulator, shift - 31, Rounding::half_up), INT16_MIN, INT16_MAX);
+    shift = 31;
+  }
+  if (scheme.roundings == Roundings::once)
+    return shift_either_way(accumulator * mantissa, shift, scheme.rounding);
+  const int first_shift = shift < 31 ? shift : 31;
+  const std::int64_t high = shift_either_way(accumulator * mantissa, first_shift, Rounding::half_up);
+  return rounding_shift_right(high, shift - first_shift, scheme.rounding);
+}
+
+/// Before the last rounding. `zero_point` is added in the format's own precision.
+inline double float_product(const RequantScheme& scheme, std::int64_t accumulator,
+                            const Multiplier& multiplier, std::int32_t zero_point) {
+  if (scheme.format == MultiplierFormat::float64) {
+    return unfused(static_cast<double>(accumulator) * multiplier.factor) + zero_point;
+  }
+  const auto factor = static_cast<float>(multiplier.factor);
+  auto value = static_cast<float>(accumulator);
+  if (is_in_turn(scheme.composition)) {
+    value = unfused(value * multiplier.before * factor) + multiplier.bias;
+    value = scheme.composition == ScaleComposition::in_turn_dividing ? value / multiplier.after
+                                                                     : value * multiplier.after;
+  } else {
+    if (multiplier.bias != 0 || multiplier.before != 1)
+      value = std::fma(multiplier.bias, multiplier.before, value);
+    value *= factor;
+  }
+  return zero_point == 0 ? value : unfused(value) + static_cast<float>(zero_point);
+}
+
+/// With the zero point, and not yet clamped. Far outside int32 it is only somewhere on the right side.
+inline std::int64_t rounded_float_product(const RequantScheme& scheme, std::int64_t accumulator,
+                                          const Multiplier& multiplier, std::int32_t zero_point) {
+  constexpr std::int64_t far = std::int64_t{1} << 62;
+  const std::int32_t early = scheme.zero_point == ZeroPoint::before_rounding ? zero_point : 0;
+  const double rounded =
+      round_to_integral(float_product(scheme, accumulator, multiplier, early), scheme.rounding);
+  if (std::isnan(rounded))
+    return scheme.nan == NanGives::zero ? 0 : scheme.nan == NanGives::highest ? far : -far;
+  if (scheme.overflow == Overflow::lowest_beyond_int32 && !fits(rounded, DType::int32)) return -far;
+  return clamp(cast<std::int64_t>(rounded), -far, far) + (zero_point - early);
+}
+
+/// Code in gemmlowp's line applies a left shift to the accumulator in int32, before it multiplies.
+constexpr Hazard left_shift_hazard(const RequantScheme& scheme, std::int64_t accumulator,
+                                   const Multiplier& multiplier) {
+  if (scheme.roundings != Roundings::twice) return Hazard::none;
+  const int left = multiplier.shift < 31 ? 31 - multiplier.shift : 0;
+  const std::int64_t raised = shift_either_way(accumulator, -left, Rounding::half_up);
+  return hazard_if(raised != saturate_to_int32(raised), Hazard::shift_overflow);
+}
+
+}  // namespace detail
+
+/// The whole range of an integer type that fits int32.
 constexpr OutputRange full_range(DType dtype, std::int32_t zero_point = 0) {
   return {zero_point, static_cast<std::int32_t>(lowest_integer(dtype)),
           static_cast<std::int32_t>(highest_integer(dtype))};
 }
 
+/// The accumulator times the multiplier, rounded as the scheme says, plus the zero point, clamped to the
+/// range. With a multiplier above 1, gemmlowp and its heirs can overflow before they multiply; this stays
+/// exact.
 template <class Out>
-constexpr Out requantize(const RequantScheme& scheme, std::int32_t accumulator, const Multiplier& multiplier,
+constexpr Out requantize(const RequantScheme& scheme, std::int64_t accumulator, const Multiplier& multiplier,
                          const OutputRange& range = full_range(dtype_of<Out>)) {
-  const std::int64_t shifted = std::int64_t{rescale(scheme, accumulator, multiplier)} + range.zero_point;
-  return static_cast<Out>(detail::clamp(shifted, range.lowest, range.highest));
+  const std::int64_t shifted =
+      is_fixed_point(scheme.format)
+          ? detail::fixed_point_product(scheme, accumulator, multiplier) + range.zero_point
+          : detail::rounded_float_product(scheme, accumulator, multiplier, range.zero_point);
+  if (scheme.overflow == Overflow::wraps) return static_cast<Out>(shifted);
+  const bool spares_lowest = scheme.overflow == Overflow::saturates_symmetrically && std::is_signed_v<Out> &&
+                             range.lowest == std::numeric_limits<Out>::lowest() &&
+                             range.lowest < range.highest;
+  constexpr std::int32_t highest_float = 0x7FFFFF80;
+  const bool stops_short = scheme.overflow == Overflow::saturates_in_float && range.highest > highest_float;
+  return static_cast<Out>(detail::clamp(shifted, range.lowest + (spares_lowest ? 1 : 0),
+                                        stops_short ? highest_float : range.highest));
+}
+
+/// With no zero point, and saturated only to int32.
+constexpr std::int32_t rescale(const RequantScheme& scheme, std::int64_t accumulator,
+                               const Multiplier& multiplier) {
+  return requantize<std::int32_t>(scheme, accumulator, multiplier);
 }
 
 namespace rules {
@@ -169,8 +249,11 @@ struct Requantize : Rule {
   static constexpr std::string_view name = "requantize";
   static constexpr std::string_view summary =
       "the accumulator times the multiplier, plus the zero point, clamped";
-  static constexpr DTypeSet inputs = dtypes::int32;
-  static constexpr DTypeSet outputs = dtypes::int8 | dtypes::uint8 | dtypes::int16;
+  static constexpr DTypeSet inputs = dtypes::int32 | dtypes::int64;
+
+  /// A float is neither rounded to an integer nor clamped.
+  static constexpr DTypeSet outputs =
+      dtypes::int8 | dtypes::uint8 | dtypes::int16 | dtypes::int32 | dtypes::float32;
 };
 
 }  // namespace rules

@@ -19,6 +19,18 @@ enum class Rounding : std::uint8_t {
 
 OPSEM_BEGIN_NAMESPACE
 
+namespace detail {
+
+constexpr std::int64_t clamp(std::int64_t value, std::int64_t lowest, std::int64_t highest) {
+  return value < lowest ? lowest : value > highest ? highest : value;
+}
+
+constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {
+  return (value + step - 1) / step * step;
+}
+
+}  // namespace detail
+
 /// Keeps NaN, the infinities and the sign of zero.
 template <class Float>
 Float round_to_integral(Float value, Rounding rounding) {

@@ -14,14 +14,24 @@ namespace opsem {
 
 /// An input on which frameworks part ways. A rule reports it and still returns a value; each declaration
 /// says whether its framework agrees with that value, refuses, or leaves the element unspecified.
-enum class Hazard : std::uint8_t {
+enum class Hazard : std::uint16_t {
   none = 0,
-  zero_divisor = 1,       ///< an integer divisor of zero
-  quotient_overflow = 2,  ///< the lowest integer divided by -1
-  nan = 4,                ///< a NaN on its way to an integer
-  beyond_target = 8,      ///< a float that is NaN, or outside the integer type that it goes to
-  beyond_int32 = 16,      ///< a float that is NaN, or outside int32
-  wide_scalar = 32,       ///< a Python integer outside the integer type that it goes to
+  zero_divisor = 1,           ///< an integer divisor of zero
+  quotient_overflow = 2,      ///< the lowest integer divided by -1
+  nan = 4,                    ///< a NaN on its way to an integer
+  beyond_target = 8,          ///< a float that is NaN, or outside the integer type that it goes to
+  beyond_int32 = 16,          ///< a float that is NaN, or outside int32
+  wide_scalar = 32,           ///< a Python integer outside the integer type that it goes to
+  accumulator_overflow = 64,  ///< a sum or a product outside the integer type that the framework holds it in
+  depends_on_position = 128,  ///< the framework's vector body and scalar tail disagree
+  outside_domain = 256,       ///< an operand that the rule's summary excludes
+  shift_overflow = 512,       ///< a multiplier so large that the framework's int32 arithmetic overflows
+};
+
+template <class T>
+struct Outcome {
+  T value;
+  Hazard hazard;
 };
 
 }  // namespace opsem
@@ -58,17 +68,32 @@ using RuleUnion = decltype((RuleList<>{} + ... + Lists{}));
 
 constexpr Hazard hazard_if(bool met, Hazard hazard) { return met ? hazard : Hazard::none; }
 
+template <class T>
+constexpr Outcome<T> as_outcome(T value) {
+  return {value, Hazard::none};
+}
+
+template <class T>
+constexpr Outcome<T> as_outcome(Outcome<T> outcome) {
+  return outcome;
+}
+
 struct NamedHazard {
   Hazard hazard;
   std::string_view name;
 };
 
-inline constexpr NamedHazard named_hazards[] = {{Hazard::zero_divisor, "a zero divisor"},
-                                                {Hazard::quotient_overflow, "the lowest value divided by -1"},
-                                                {Hazard::nan, "NaN converted to an integer"},
-                                                {Hazard::beyond_target, "a float outside the target type"},
-                                                {Hazard::beyond_int32, "a float outside int32"},
-                                                {Hazard::wide_scalar, "a Python integer outside the type"}};
+inline constexpr NamedHazard named_hazards[] = {
+    {Hazard::zero_divisor, "a zero divisor"},
+    {Hazard::quotient_overflow, "the lowest value divided by -1"},
+    {Hazard::nan, "NaN converted to an integer"},
+    {Hazard::beyond_target, "a float outside the target type"},
+    {Hazard::beyond_int32, "a float outside int32"},
+    {Hazard::wide_scalar, "a Python integer outside the type"},
+    {Hazard::accumulator_overflow, "an accumulator that overflows"},
+    {Hazard::shift_overflow, "a rescaling that overflows int32"},
+    {Hazard::depends_on_position, "a result that depends on its position"},
+    {Hazard::outside_domain, "an operand outside its range"}};
 
 }  // namespace detail
 
@@ -97,6 +122,15 @@ struct BinaryRule : Rule {
   static constexpr Hazard hazards(T /*x*/, T /*y*/) {
     return Hazard::none;
   }
+};
+
+/// Adds `operands`, their count, all of one type in `inputs`; and `static auto prepare(const Parameters&)`,
+/// which gives a function from them to a value or an Outcome.
+struct PreparedRule : Rule {
+  struct Parameters {};
+
+  /// That function can be called on whole batches too.
+  static constexpr bool takes_batches = false;
 };
 
 }  // namespace rules

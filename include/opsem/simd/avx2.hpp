@@ -63,6 +63,10 @@ inline void store_doubles_as_float(void* data, Doubles lanes) {
   store_128(data, _mm_castps_si128(_mm256_cvtpd_ps(lanes)));
 }
 
+using SharedCount = Ints;
+inline Ints shift_left(Ints lanes, Ints counts) { return _mm256_sllv_epi32(lanes, counts); }
+inline Ints shift_right(Ints lanes, Ints counts) { return _mm256_srav_epi32(lanes, counts); }
+
 inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   const auto odd_lanes = [](__m256i lanes) { return _mm256_srli_epi64(lanes, 32); };
   const __m256i even_nudge = _mm256_blend_epi32(nudge, _mm256_setzero_si256(), 0xAA);

@@ -57,6 +57,10 @@ inline void store_doubles_as_float(void* data, Doubles lanes) {
   store_256(data, _mm256_castps_si256(_mm512_cvtpd_ps(lanes)));
 }
 
+using SharedCount = Ints;
+inline Ints shift_left(Ints lanes, Ints counts) { return _mm512_sllv_epi32(lanes, counts); }
+inline Ints shift_right(Ints lanes, Ints counts) { return _mm512_srav_epi32(lanes, counts); }
+
 inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   const auto odd_lanes = [](__m512i lanes) { return _mm512_srli_epi64(lanes, 32); };
   const __m512i even =

@@ -29,7 +29,8 @@ inline Floats load_bfloat16(const void* data) {
 
 inline void store_bfloat16(void* data, Floats lanes) {
   // Rounding could carry out of a NaN's payload.
-  const Floats clean = xsimd::select(lanes == lanes, lanes, Floats(std::numeric_limits<float>::quiet_NaN()));
+  const auto is_number = xsimd::abs(lanes) <= Floats(std::numeric_limits<float>::infinity());
+  const Floats clean = xsimd::select(is_number, lanes, Floats(std::numeric_limits<float>::quiet_NaN()));
   store_narrowed<std::int16_t>(data, round_off_bits<16>(reinterpret<std::int32_t>(clean)));
 }
 

@@ -59,6 +59,10 @@ inline Doubles load_float_as_doubles(const void* data) {
 }
 inline void store_doubles_as_float(void* data, Doubles lanes) { store_element(data, 0, vcvt_f32_f64(lanes)); }
 
+using SharedCount = Ints;
+inline Ints shift_left(Ints lanes, Ints counts) { return vshlq_s32(lanes, counts); }
+inline Ints shift_right(Ints lanes, Ints counts) { return vshlq_s32(lanes, vnegq_s32(counts)); }
+
 inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   const int64x2_t low = vmlal_s32(vmovl_s32(vget_low_s32(nudge)), vget_low_s32(a), vget_low_s32(multiplier));
   const int64x2_t high = vmlal_high_s32(vmovl_high_s32(nudge), a, multiplier);

@@ -4,6 +4,7 @@
 //   load_widened<T>, store_narrowed<T>   8- and 16-bit integers as Ints; a stored lane must fit T
 //   saturate_to_words, saturate_to_bytes  several Ints as one batch of int16, or of int8 or uint8
 //   load_*_as_doubles, store_doubles_as_*
+//   shift_left, shift_right              by a count for each lane, or by a SharedCount, which may be quicker
 //   multiply_high(a, m, nudge)           (a * m + nudge) >> 31, exactly; m and nudge are not negative
 //   round_to_ints                        ties to even; a lane must fit int32
 // and, where it has the instructions, floor and trunc, fused_subtract_product, and the float16 conversions.

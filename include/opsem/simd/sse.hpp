@@ -63,6 +63,27 @@ inline void store_doubles_as_float(void* data, Doubles lanes) {
   _mm_storel_epi64(static_cast<__m128i*>(data), _mm_castps_si128(_mm_cvtpd_ps(lanes)));
 }
 
+using SharedCount = int;
+inline Ints shift_left(Ints lanes, int count) { return lanes << count; }
+inline Ints shift_right(Ints lanes, int count) { return lanes >> count; }
+
+/// SSE shifts all lanes alike, so this shifts four times and takes a lane from each.
+template <class Shift>
+Ints shift_each(Ints counts, Shift shift) {
+  const __m128i low = _mm_unpacklo_epi32(counts, _mm_setzero_si128());
+  const __m128i high = _mm_unpackhi_epi32(counts, _mm_setzero_si128());
+  const auto by = [&](__m128i count) { return _mm_castsi128_ps(shift(count)); };
+  const __m128 first = _mm_shuffle_ps(by(low), by(_mm_srli_si128(low, 8)), 0x50);
+  const __m128 second = _mm_shuffle_ps(by(high), by(_mm_srli_si128(high, 8)), 0xFA);
+  return _mm_castps_si128(_mm_shuffle_ps(first, second, 0x88));
+}
+inline Ints shift_left(Ints lanes, Ints counts) {
+  return shift_each(counts, [&](__m128i count) { return _mm_sll_epi32(lanes, count); });
+}
+inline Ints shift_right(Ints lanes, Ints counts) {
+  return shift_each(counts, [&](__m128i count) { return _mm_sra_epi32(lanes, count); });
+}
+
 inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   const __m128i low_halves = _mm_set1_epi64x(0xFFFFFFFF);
   const __m128i even = _mm_add_epi64(_mm_mul_epu32(a, multiplier), _mm_and_si128(nudge, low_halves));
