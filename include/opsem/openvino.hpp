@@ -2,4 +2,5 @@
 #pragma once
 
 #include "opsem/frameworks/openvino/divide.hpp"
+#include "opsem/frameworks/openvino/quantize.hpp"
 #include "opsem/op/operator.hpp"

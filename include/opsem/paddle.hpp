@@ -2,4 +2,5 @@
 #pragma once
 
 #include "opsem/frameworks/paddle/divide.hpp"
+#include "opsem/frameworks/paddle/quantize.hpp"
 #include "opsem/op/operator.hpp"

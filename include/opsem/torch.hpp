@@ -2,4 +2,5 @@
 #pragma once
 
 #include "opsem/frameworks/torch/divide.hpp"
+#include "opsem/frameworks/torch/quantize.hpp"
 #include "opsem/op/operator.hpp"

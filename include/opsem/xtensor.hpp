@@ -28,6 +28,19 @@ auto view_of(Expression&& expression) {
   return BasicView<Void>(first, Shape::of(expression.shape()), Strides::of(expression.strides()));
 }
 
+/// An operand with its scales. See `quantized`.
+template <class Expression>
+struct Quantized {
+  const Expression& values;
+  Quantization quantization;
+};
+
+/// Borrows `values`, so use it within the call.
+template <class Expression>
+Quantized<Expression> quantized(const Expression& values, Quantization quantization) {
+  return {values, std::move(quantization)};
+}
+
 namespace detail {
 
 template <class T>
@@ -66,7 +79,7 @@ class Argument {
   }
 
   TensorType type() const {
-    TensorType type = view();
+    TensorType type = TensorType(view()).with_constant(view());
     type.weak = is_weak<Given>;
     return type;
   }
@@ -81,6 +94,22 @@ class Argument {
   }
 
   Stored stored_;
+};
+
+template <class Expression>
+class Argument<Quantized<Expression>> : public Argument<Expression> {
+ public:
+  explicit Argument(const Quantized<Expression>& given)
+      : Argument<Expression>(given.values), quantization_(given.quantization) {}
+
+  TensorType type() const {
+    TensorType type = Argument<Expression>::type();
+    type.quantization = quantization_;
+    return type;
+  }
+
+ private:
+  Quantization quantization_;
 };
 
 inline Status check_named_types(const std::string& op, const TensorTypes& outputs, Span<DType> named) {

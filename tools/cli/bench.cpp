@@ -67,7 +67,7 @@ Exit run_bench(const Options& options) {
   TensorTypes types;
   std::vector<View> input_views;
   for (const Tensor& input : *inputs) {
-    types.push_back(input.type());
+    types.push_back(input.constant_type());
     input_views.push_back(input.view());
   }
   Tensors outputs = first.value_even_if_unspecified();

@@ -113,8 +113,7 @@ Exit run_eval(const Options& options) {
   Table table;
   Tensors outputs;
   for (const std::string& op : options.operators) {
-    const auto name = parse_operator_name(op);
-    const Reply reply = name ? reply_to(*name, *inputs) : Reply{name.status(), {}, {}, {}};
+    const Reply reply = reply_to(find(op), *inputs);
     worst = std::max(worst, exit_for(reply.status));
     outputs.insert(outputs.end(), reply.outputs.begin(), reply.outputs.end());
     if (options.json) {

@@ -10,7 +10,7 @@ namespace opsem::compiled {
 /// variable OPSEM_MAX_ISA, if it names one that `isa` can return, caps the choice.
 Loop find_loop(const LoopKey& key);
 
-/// sse2, sse4.1, avx2, avx512, neon or scalar.
+/// sse2, sse4.1, avx2, avx512, avx512vnni, neon, dotprod or scalar.
 const char* isa();
 
 }  // namespace opsem::compiled

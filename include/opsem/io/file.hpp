@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -24,7 +23,7 @@ inline Status open_to_read(const std::string& path, std::ifstream& stream) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return invalid("it is a directory");
   stream.open(path, std::ios::binary);
-  return stream ? Status() : invalid(std::strerror(errno));
+  return stream ? Status() : invalid(std::generic_category().message(errno));
 }
 
 /// `write(stream)` fills a new file, which replaces the one at `path` only once it is complete.

@@ -20,8 +20,8 @@ namespace detail {
 /// An omitted optional input.
 constexpr bool is_none(std::string_view text) { return is_one_of(text, "none|None|null"); }
 
-/// From the fields `scale`, `zero_point` and `axis`.
-inline Result<Quantization> make_quantization(Span<Attribute> fields, DType dtype) {
+/// From the fields `scale`, `zero_point` and `axis`. Whether their values will do is for an operator to say.
+inline Result<Quantization> make_quantization(Span<Attribute> fields) {
   Attribute known[] = {{"scale", {}}, {"zero_point", 0}, {"axis", {}}};
   constexpr AttributeType types[] = {AttributeType::reals, AttributeType::integers, AttributeType::integer};
   for (const auto& [name, value] : fields) {
@@ -34,10 +34,6 @@ inline Result<Quantization> make_quantization(Span<Attribute> fields, DType dtyp
   }
   const auto& [scale, zero_point, axis] = known;
   if (!scale.value.has_value()) return invalid("a quantized tensor needs a scale");
-  for (const std::int64_t value : zero_point.value.integers()) {
-    if (is_integer(dtype) && !fits(value, dtype))
-      return invalid("the zero point ", value, " does not fit ", dtype);
-  }
   return Quantization(scale.value.reals(), zero_point.value.integers(),
                       axis.value.has_value() ? std::optional(axis.value.integers()[0]) : std::nullopt);
 }
@@ -51,7 +47,7 @@ inline Status scan_element_type(Scanner& scanner, TensorType& type) {
   if (!scanner.take('{')) return {};
   Attributes fields;
   if (const Status status = scan_attributes(scanner, '}', fields); !status) return status;
-  const auto quantization = make_quantization(fields, *dtype);
+  const auto quantization = make_quantization(fields);
   if (quantization) type.quantization = *quantization;
   return quantization.status();
 }

@@ -20,8 +20,7 @@ struct Reply {
   Provenance provenance;  ///< if the operator was found
 };
 
-inline Reply reply_to(const OperatorName& name, Span<Tensor> inputs) {
-  const auto op = find(name);
+inline Reply reply_to(const Result<Operator>& op, Span<Tensor> inputs) {
   if (!op) return {op.status(), {}, {}, {}};
   Tensors masks;
   const auto outputs = op->evaluate(inputs, &masks);
@@ -38,7 +37,7 @@ inline Reply reply_to(const OperatorName& name, Span<Tensor> inputs) {
 }
 
 inline Reply reply_to(const Case& given) {
-  return given.status ? reply_to(given.name, given.inputs) : Reply{given.status, {}, {}, {}};
+  return given.status ? reply_to(find(given.name), given.inputs) : Reply{given.status, {}, {}, {}};
 }
 
 struct Verdict {

@@ -58,7 +58,7 @@ inline Status read_quantization(const Json& json, TensorType& type) {
     fields.emplace_back(key, *value);
   }
   if (fields.empty()) return {};
-  const auto quantization = make_quantization(fields, type.dtype);
+  const auto quantization = make_quantization(fields);
   if (quantization) type.quantization = *quantization;
   return quantization.status();
 }

@@ -60,7 +60,7 @@ inline bool may_overlap_itself(const MutableView& view) {
 }
 
 /// Element for element at the same addresses. Leading dims of 1 make no difference.
-inline bool is_same_buffer(const View& input, const MutableView& output) {
+inline bool is_same_buffer(const View& input, const View& output) {
   if (input.data != output.data || size_of(input.dtype) != size_of(output.dtype)) return false;
   if (element_count(input.shape) != element_count(output.shape)) return false;
   int at = 0;
@@ -73,7 +73,7 @@ inline bool is_same_buffer(const View& input, const MutableView& output) {
   return true;
 }
 
-inline bool is_row_major(const MutableView& view) {
+inline bool is_row_major(const View& view) {
   return element_count(view.shape) == 0 || is_same_buffer(View(view.data, view.dtype, view.shape), view);
 }
 

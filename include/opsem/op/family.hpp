@@ -41,11 +41,12 @@ struct Signature {
   std::size_t required_inputs;
   bool takes_python_scalars = false;
   bool takes_quantized_inputs = false;
+  bool refuses_omitted_inputs = false;  ///< an optional one can only be left off the end
 };
 
 struct Inference {
   TensorTypes outputs;
-  std::int64_t flops_per_element = 0;  ///< of the first output
+  std::int64_t flops_per_element = 0;  ///< of the first output; may be unknown_dim
 };
 
 /// Runs on buffers that have been checked against the plan's types. Immutable.

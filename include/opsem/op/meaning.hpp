@@ -17,9 +17,8 @@ OPSEM_BEGIN_NAMESPACE
 /// How opsem knows what an operator computes at the release that was asked for.
 struct Provenance {
   Evidence evidence = Evidence::assumed;
-  std::string_view
-      release;              ///< the one that was recorded or read; if assumed, the one it is taken to be like
-  std::string_view source;  ///< if read
+  std::string_view release;  ///< that was recorded or read; if assumed, that it is taken to be like
+  std::string_view source;   ///< if read
 };
 
 namespace detail {

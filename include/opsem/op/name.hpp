@@ -63,9 +63,10 @@ inline Status scan_attributes(Scanner& scanner, char close, Attributes& attribut
 }
 
 inline Status scan_operator_name(Scanner& scanner, OperatorName& name) {
-  if ((name.op = scanner.word()).empty()) return scanner.expected("framework.Op");
-  if (scanner.take('@') && (name.release = scanner.word()).empty()) return scanner.expected("a release");
-  if (scanner.take('/') && (name.backend = scanner.word()).empty()) return scanner.expected("a backend");
+  const auto read = [&](std::string& part) { return !part.assign(scanner.word()).empty(); };
+  if (!read(name.op)) return scanner.expected("framework.Op");
+  if (scanner.take('@') && !read(name.release)) return scanner.expected("a release");
+  if (scanner.take('/') && !read(name.backend)) return scanner.expected("a backend");
   if (scanner.take('(')) {
     if (const Status status = scan_attributes(scanner, ')', name.attributes); !status) return status;
   }

@@ -56,6 +56,7 @@ class Operator {
     const auto inference = analyse(inputs);
     if (!inference) return inference.status();
     if (inference->flops_per_element == 0) return std::optional<std::int64_t>(0);
+    if (inference->flops_per_element == unknown_dim) return std::optional<std::int64_t>();
     const auto elements = element_count(inference->outputs[0].shape);
     return elements ? detail::checked_product(*elements, inference->flops_per_element) : elements;
   }
@@ -67,10 +68,15 @@ class Operator {
     for (const TensorType& input : inputs) {
       if (!input.shape.is_static()) return invalid(name(), ": a plan needs static shapes, not ", input.shape);
     }
+    for (const TensorType& output : inference->outputs) {
+      if (!output.shape.is_static())
+        return invalid(name(), ": the output's shape depends on an input's data; give that as a constant");
+    }
     const auto executable = family_->prepare(meaning_, padded(inputs), loops_);
     if (!executable) return executable.status().within(name());
-    return Plan(name(), TensorTypes(inputs.begin(), inputs.end()), std::move(inference->outputs),
-                *executable);
+    TensorTypes kept(inputs.begin(), inputs.end());
+    for (TensorType& input : kept) input.constant.reset();
+    return Plan(name(), std::move(kept), std::move(inference->outputs), *executable);
   }
 
   /// Prepares, allocates the outputs and runs. If `masks` is given, it receives for each output a bool tensor
@@ -79,7 +85,7 @@ class Operator {
     TensorTypes types;
     detail::Vector<View> views;
     for (const Tensor& input : inputs) {
-      types.push_back(input.type());
+      types.push_back(input.constant_type());
       views.push_back(input.view());
     }
     const auto plan = prepare(types);
@@ -125,13 +131,19 @@ class Operator {
   }
 
   Status check_input(const TensorType& input, bool required) const {
+    if (input.omitted() && family_->signature.refuses_omitted_inputs)
+      return refused(Refusal::dtype, "it cannot be omitted");
     if (input.omitted()) return required ? invalid("it cannot be omitted") : Status();
     if (input.weak && input.shape != Shape()) return invalid("a Python scalar is 0-d, not ", input.shape);
     if (input.weak && !family_->signature.takes_python_scalars)
       return unsupported("it cannot be a Python scalar");
     if (input.quantization && !family_->signature.takes_quantized_inputs)
       return unsupported("it cannot carry a scale");
-    return check_limits(input.dtype, input.shape);
+    const Status status = check_limits(input.dtype, input.shape);
+    if (!status || !input.constant) return status;
+    if (!input.shape.is_static()) return invalid("a constant needs a static shape, not ", input.shape);
+    detail::Extent extent;
+    return detail::check_view(*input.constant, input.dtype, input.shape, extent);
   }
 
   Result<detail::Inference> analyse(Span<TensorType> inputs) const {

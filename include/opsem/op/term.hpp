@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <string_view>
 
 #include "opsem/core/dtype.hpp"
@@ -73,7 +74,7 @@ struct Condition {
 struct Setting {
   enum class Kind : std::uint8_t {
     option,     ///< `value` is an enumerator, which `text` describes
-    rule,       ///< `word` is its name and `text` its summary
+    rule,       ///< `word` is its name, `text` its summary and `value` its input types
     types,      ///< `value` is a DTypeSet
     attribute,  ///< `aspect` is its name, `value` its AttributeType, `word` its default, `text` its choices
     gate,  ///< there is no answer, for the reason in `text`; `value` is the Refusal, or none for unsupported
@@ -86,6 +87,8 @@ struct Setting {
   std::string_view word = {};
   std::string_view text = {};
   std::uint32_t value = 0;
+  double bounds[2] = {};
+  std::string (*describe)(const Setting&) = nullptr;  ///< for an option that `text` cannot hold
 };
 
 struct Term {

@@ -44,7 +44,9 @@ constexpr Terms<RuleList<>, 1> as_terms(Enum value) {
 
 template <class Rule, std::enable_if_t<std::is_base_of_v<rules::Rule, Rule>, int> = 0>
 constexpr Terms<RuleList<Rule>, 1> as_terms(Rule /*rule*/) {
-  return {{Term{{}, {Setting::Kind::rule, Rule::aspect, Rule::name, Rule::summary}}}};
+  return {{Term{{},
+                {Setting::Kind::rule, Rule::aspect, Rule::name, Rule::summary,
+                 static_cast<std::uint32_t>(Rule::inputs)}}}};
 }
 
 /// Not constexpr: reaching it stops the compilation of a declaration, at a line that gives the reason.
@@ -215,6 +217,11 @@ constexpr auto leaves_unspecified(Hazard hazard) {
 /// The framework refuses, whatever the values are.
 constexpr detail::Setting rejected(Refusal refusal, std::string_view reason) {
   return {detail::Setting::Kind::gate, "refused", {}, reason, static_cast<std::uint32_t>(refusal)};
+}
+
+/// The framework crashes or reads stray memory, whatever the values are.
+constexpr detail::Setting all_unspecified(std::string_view reason) {
+  return {detail::Setting::Kind::option, "every element unspecified", {}, reason};
 }
 
 /// opsem answers `unsupported`.

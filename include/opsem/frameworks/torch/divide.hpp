@@ -1,19 +1,15 @@
-// PyTorch's division, on the CPU.
+// PyTorch's division.
 #pragma once
 
+#include "opsem/frameworks/torch/framework.hpp"
 #include "opsem/kernels/divide_variants.hpp"
-#include "opsem/op/declaration.hpp"
 #include "opsem/op/families/binary.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::torch {
 
-using namespace vocabulary;
-
-inline constexpr Framework framework = {"torch", "cpu"};
-
 inline constexpr auto binary =
-    group(recorded("2.10.0"), BroadcastRule::numpy, Promotion::torch, PythonScalars::promoted,
+    group(releases, BroadcastRule::numpy, Promotion::torch, PythonScalars::promoted,
           to(half_floats, where(Situation::types_differ, Route::through_float32)));
 
 }  // namespace detail::torch

@@ -23,6 +23,17 @@ constexpr detail::Setting setting_of(Route route) {
   return detail::option("conversion route", route, texts[static_cast<std::size_t>(route)]);
 }
 
+enum class Operands : std::uint8_t {
+  as_given,
+  swapped,
+  y_unrounded,  ///< y goes straight to the type of `computes_in`, and not by way of the promoted one
+};
+
+constexpr detail::Setting setting_of(Operands operands) {
+  constexpr std::string_view texts[] = {"as given", "swapped", "y is not rounded to the promoted type"};
+  return detail::option("operands", operands, texts[static_cast<std::size_t>(operands)]);
+}
+
 namespace vocabulary {
 
 /// The type that the arithmetic happens in, if it is not that of the operands.
@@ -40,57 +51,6 @@ constexpr DTypeSet types_on_the_way(DTypeSet operands) {
   const bool may_have_python_integer = (operands & (dtypes::int64 | dtypes::uint64)) != DTypeSet{};
   return has_floats ? dtypes::float32 | (may_have_python_integer ? dtypes::float64 : DTypeSet{}) : DTypeSet{};
 }
-
-/// Remembers the first loop that it could not find, so that callers check once, at the end.
-class Assembler {
- public:
-  Assembler(const Meaning& meaning, LoopSource loops) : meaning_(meaning), loops_(loops) {}
-
-  Loop loop(std::string_view aspect, const Context& context) {
-    return loop(aspect, context, context.input, context.output);
-  }
-
-  /// The rule that applies in `context`, instantiated for other types.
-  Loop loop(std::string_view aspect, const Context& context, DType input, DType output) {
-    const Setting* rule = meaning_.find(aspect, context);
-    const Loop found = rule != nullptr ? loops_({rule->word, input, output}) : nullptr;
-    if (found == nullptr && status_) {
-      status_ = unsupported("no ", rule != nullptr ? rule->word : aspect, " loop from ", input, " to ",
-                            output, " was compiled in");
-    }
-    return found;
-  }
-
-  /// Adds the declared casts from one type to another, if any are needed.
-  void convert(Conversion& conversion, DType from, DType to, Situation situation = Situation::none) {
-    situation = situation | situation_if(from != to, Situation::types_differ);
-    const auto route = meaning_.option<Route>({from, to, situation});
-    const DType stop = route == Route::through_float32   ? DType::float32
-                       : route == Route::through_float64 ? DType::float64
-                                                         : to;
-    if (stop != from) add_cast(conversion, {from, stop, situation});
-    if (stop != to) add_cast(conversion, {stop, to, situation});
-  }
-
-  void watch_hazards(Pipeline& pipeline, const Context& context) const {
-    pipeline.refused = meaning_.hazards(Response::refused, context);
-    pipeline.unspecified = meaning_.hazards(Response::unspecified, context);
-  }
-
-  template <class Made>
-  Result<SharedExecutable> finish(std::shared_ptr<Made> executable) const {
-    return {SharedExecutable(std::move(executable)), status_};
-  }
-
- private:
-  void add_cast(Conversion& conversion, const Context& context) {
-    conversion.steps[conversion.count++] = loop(rules::Cast::aspect, context);
-  }
-
-  const Meaning& meaning_;
-  LoopSource loops_;
-  Status status_;
-};
 
 inline WalkOptions walk_options(const RunOptions& options, void* state = nullptr) {
   return {state, mask_of(options, 0), options.parallel_for};
@@ -122,6 +82,86 @@ Status report_all_unspecified(Span<MutableView> outputs, const RunOptions& optio
   }
   return unspecified(total, "every element is unspecified: ", reason...);
 }
+
+/// Runs for the stand-in values, and then disowns them.
+class Disowned : public Executable {
+ public:
+  Disowned(SharedExecutable inner, std::string_view reason) : inner_(std::move(inner)), reason_(reason) {}
+
+  std::size_t scratch_bytes() const override { return inner_->scratch_bytes(); }
+  Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
+    const Status status = inner_->run(inputs, outputs, options);
+    return status.has_outputs() ? report_all_unspecified(outputs, options, reason_) : status;
+  }
+
+ private:
+  SharedExecutable inner_;
+  std::string_view reason_;
+};
+
+/// Remembers the first loop that it could not find, so that callers check once, at the end.
+class Assembler {
+ public:
+  Assembler(const Meaning& meaning, LoopSource loops) : meaning_(meaning), loops_(loops) {}
+
+  Loop loop(std::string_view aspect, const Context& context) {
+    return loop(aspect, context, context.input, context.output);
+  }
+
+  /// The rule that applies in `context`, instantiated for other types.
+  Loop loop(std::string_view aspect, const Context& context, DType input, DType output) {
+    const Setting* rule = meaning_.find(aspect, context);
+    const Loop found = rule != nullptr ? loops_({rule->word, input, output}) : nullptr;
+    if (found == nullptr && status_) {
+      status_ = unsupported("no ", rule != nullptr ? rule->word : aspect, " loop from ", input, " to ",
+                            output, " was compiled in");
+    }
+    return found;
+  }
+
+  /// The type that the arithmetic rule in `context` takes: `preferred` if it can, else `fallback`, else its
+  /// own.
+  DType working_type(const Context& context, DType preferred = DType::none,
+                     DType fallback = DType::none) const {
+    const Setting* rule = meaning_.find(rules::Rule::aspect, context);
+    const DTypeSet types{rule != nullptr ? rule->value : 0};
+    if (contains(types, preferred)) return preferred;
+    if (fallback == DType::none) for_each_dtype(types, [&](DType dtype) { fallback = dtype; });
+    return fallback;
+  }
+
+  /// Adds the declared casts from one type to another, if any are needed.
+  void convert(Conversion& conversion, DType from, DType to, Situation situation = Situation::none) {
+    situation = situation | situation_if(from != to, Situation::types_differ);
+    const auto route = meaning_.option<Route>({from, to, situation});
+    const DType stop = route == Route::through_float32   ? DType::float32
+                       : route == Route::through_float64 ? DType::float64
+                                                         : to;
+    if (stop != from) add_cast(conversion, {from, stop, situation});
+    if (stop != to) add_cast(conversion, {stop, to, situation});
+  }
+
+  void watch_hazards(Pipeline& pipeline, const Context& context) const {
+    pipeline.refused = meaning_.hazards(Response::refused, context);
+    pipeline.unspecified = meaning_.hazards(Response::unspecified, context);
+  }
+
+  template <class Made>
+  Result<SharedExecutable> finish(std::shared_ptr<Made> executable, const Context& context = {}) const {
+    const Setting* crash = meaning_.find(vocabulary::all_unspecified({}).aspect, context);
+    if (crash == nullptr) return {SharedExecutable(std::move(executable)), status_};
+    return {std::make_shared<Disowned>(std::move(executable), crash->text), status_};
+  }
+
+ private:
+  void add_cast(Conversion& conversion, const Context& context) {
+    conversion.steps[conversion.count++] = loop(rules::Cast::aspect, context);
+  }
+
+  const Meaning& meaning_;
+  LoopSource loops_;
+  Status status_;
+};
 
 }  // namespace detail
 

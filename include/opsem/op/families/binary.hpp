@@ -12,17 +12,6 @@
 
 OPSEM_BEGIN_NAMESPACE
 
-enum class Operands : std::uint8_t {
-  as_given,
-  swapped,
-  y_unrounded,  ///< y goes straight to the type of `computes_in`, and not by way of the promoted one
-};
-
-constexpr detail::Setting setting_of(Operands operands) {
-  constexpr std::string_view texts[] = {"as given", "swapped", "y is not rounded to the promoted type"};
-  return detail::option("operands", operands, texts[static_cast<std::size_t>(operands)]);
-}
-
 namespace families {
 
 /// A declaration gives `accepts` and a binary rule. By default nothing broadcasts and nothing is promoted.
@@ -38,11 +27,12 @@ class Binary {
     const auto dtype = detail::promote(meaning, inputs[0], inputs[1]);
     const Situation situation =
         shapes.situation | detail::situation_if(inputs[0].dtype != inputs[1].dtype, Situation::types_differ);
-    // A Python scalar that is refused never gets as far as having a shape.
-    Status status = inputs[0].weak || inputs[1].weak ? dtype.status().and_also(shapes.status) : shapes.status;
+    Status status;
     for (const TensorType& input : inputs)
       status = status.and_also(meaning.check_gates({input.dtype, DType::none, situation}));
-    if (status = status.and_also(dtype.status()); !status) return status;
+    if (status.answer() == Answer::unsupported) return status;
+    // Frameworks choose a kernel before they look at the shapes.
+    if (status = dtype.status().and_also(shapes.status).and_also(status); !status) return status;
     return detail::Inference{{TensorType(*dtype, shapes.result.shape)}, 1};
   }
 

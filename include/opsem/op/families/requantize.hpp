@@ -1,4 +1,4 @@
-// Operators that bring int32 accumulators to a narrow integer type, by scales that are their attributes.
+// Operators that bring accumulators to a narrow integer type, by scales that are their attributes.
 #pragma once
 
 #include <cstddef>
@@ -9,38 +9,9 @@
 
 #include "opsem/kernels/requantize.hpp"
 #include "opsem/op/families/assembly.hpp"
+#include "opsem/op/families/scheme.hpp"
 
 OPSEM_BEGIN_NAMESPACE
-
-constexpr detail::Setting setting_of(ScaleComposition composition) {
-  constexpr std::string_view texts[] = {"in float64", "the product in float32, the quotient in float64",
-                                        "in float32", "in float32, by the output scale's reciprocal"};
-  return detail::option("scale composition", composition, texts[static_cast<std::size_t>(composition)]);
-}
-
-constexpr detail::Setting setting_of(MultiplierFormat format) {
-  constexpr std::string_view texts[] = {"a 31-bit mantissa and a shift",
-                                        "a 31-bit mantissa and a shift, below 2^30", "float32"};
-  return detail::option("multiplier", format, texts[static_cast<std::size_t>(format)]);
-}
-
-constexpr detail::Setting setting_of(Roundings roundings) {
-  return detail::option("roundings", roundings,
-                        roundings == Roundings::once ? "one" : "two, the first at bit 31 with ties up");
-}
-
-constexpr detail::Setting setting_of(Rounding rounding) {
-  constexpr std::string_view texts[] = {"ties to even", "ties away from zero", "ties up", "toward zero"};
-  return detail::option("last rounding", rounding, texts[static_cast<std::size_t>(rounding)]);
-}
-
-namespace vocabulary {
-
-constexpr auto requantizes(const RequantScheme& scheme) {
-  return group(scheme.composition, scheme.format, scheme.roundings, scheme.rounding);
-}
-
-}  // namespace vocabulary
 
 namespace families {
 
@@ -58,8 +29,8 @@ class Requantization {
                  attribute("output_zero_point", AttributeType::integer, "0"),
                  attribute("output_dtype", AttributeType::dtype, "int8"),
                  optional_attribute("output_min", AttributeType::integer),
-                 optional_attribute("output_max", AttributeType::integer), accepts(Requantize::inputs),
-                 produces(Requantize::outputs), Requantize{});
+                 optional_attribute("output_max", AttributeType::integer), accepts(int32 | int64),
+                 produces(int8 | uint8 | int16 | int32), Requantize{});
   }();
   static constexpr DTypeSet extra_types(DTypeSet /*operands*/) { return {}; }
 
@@ -77,7 +48,7 @@ class Requantization {
     auto run = std::make_shared<Run>();
     if (const Status status = run->set_up(meaning, inputs[0]); !status) return status;
     detail::Assembler assembler(meaning, loops);
-    run->pipeline.loop = assembler.loop(rules::Rule::aspect, {DType::int32, run->output});
+    run->pipeline.loop = assembler.loop(rules::Rule::aspect, {inputs[0].dtype, run->output});
     return assembler.finish(run);
   }
 
@@ -95,6 +66,7 @@ class Requantization {
     Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
       const Shape channels = {static_cast<std::int64_t>(words.size())};
       detail::RequantState shared = state;
+      if (!detail::has_compact_multipliers(state.scheme)) shared.table = table.data();
       walk(pipeline,
            {{inputs[0], 0}, {View(words.data(), channels), axis}, {View(shifts.data(), channels), axis}},
            outputs[0], detail::walk_options(options, &shared));
@@ -104,8 +76,7 @@ class Requantization {
     Status set_up(const detail::Meaning& meaning, const TensorType& input) {
       output = meaning.dtype("output_dtype").value_or(DType::none);
       const detail::Context context = {input.dtype, output};
-      state.scheme = {meaning.option<ScaleComposition>(context), meaning.option<MultiplierFormat>(context),
-                      meaning.option<Roundings>(context), meaning.option<Rounding>(context)};
+      state.scheme = detail::scheme_of(meaning, context).value_or(schemes::double_rounding);
       Status status = detail::check_type(input.dtype, meaning.types(vocabulary::accepts), "the accumulators");
       if (status) status = detail::check_type(output, meaning.types(vocabulary::produces), "the output");
       if (status) status = set_range(meaning);
@@ -193,7 +164,10 @@ class Requantization {
             "in float32 each scale must be positive and finite, and their ratio finite: input_scale ",
             input_scale, ", weight_scale ", weight_scale, ", output_scale ", output_scale);
       }
-      words.push_back(detail::multiplier_word(state.scheme, *multiplier));
+      const bool compact = detail::has_compact_multipliers(state.scheme);
+      words.push_back(compact ? detail::multiplier_word(state.scheme, *multiplier)
+                              : static_cast<std::int32_t>(table.size()));
+      table.push_back(*multiplier);
       shifts.push_back(multiplier->shift);
       return {};
     }
@@ -203,6 +177,7 @@ class Requantization {
     detail::RequantState state = {};
     detail::Vector<std::int32_t> words;
     detail::Vector<std::int32_t> shifts;
+    detail::Vector<Multiplier> table;
     detail::Pipeline pipeline;
   };
 };

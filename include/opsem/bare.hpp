@@ -1,0 +1,6 @@
+// The declarations of the bare kernels, in opsem::bare.
+#pragma once
+
+#include "opsem/frameworks/bare/product.hpp"
+#include "opsem/frameworks/bare/requantize.hpp"
+#include "opsem/op/operator.hpp"
