@@ -22,7 +22,9 @@ add_test(NAME unit COMMAND opsem_tests "--test-suite-exclude=per instruction set
 
 set(paths default)
 if(avx2 IN_LIST opsem_isas)
-  set(paths sse2 sse4.1 avx2 avx512)
+  set(paths sse2 sse4.1 avx2 avx512 avx512vnni)
+elseif(opsem_dot_isa)
+  set(paths neon dotprod)
 endif()
 foreach(path IN LISTS paths)
   add_test(NAME kernels_${path} COMMAND opsem_tests "--test-suite=per instruction set")

@@ -31,7 +31,8 @@ opsem_mixed_program(base avx512)
 opsem_mixed_program(avx512 base)
 
 add_test(NAME shared_symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.sh
-         $<TARGET_OBJECTS:mixed_avx512> $<TARGET_OBJECTS:opsem_loops_avx2> $<TARGET_OBJECTS:opsem_loops_avx512>)
+         $<TARGET_OBJECTS:mixed_avx512> $<TARGET_OBJECTS:opsem_loops_avx2> $<TARGET_OBJECTS:opsem_loops_avx512>
+         $<TARGET_OBJECTS:opsem_loops_avx512vnni>)
 
 file(GLOB recorded ${PROJECT_SOURCE_DIR}/tests/cases/*/*.jsonl)
 add_test(NAME compiled_nehalem COMMAND ${OPSEM_QEMU} -cpu Nehalem $<TARGET_FILE:opsem_cli> check ${recorded})

@@ -1,25 +1,15 @@
 // Replays what the real frameworks answered, and holds each declaration's evidence against those recordings.
 #include <algorithm>
-#include <filesystem>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "opsem/io/replay.hpp"
 
-#include "support/answers.hpp"
+#include "frameworks/recorded.hpp"
 
 namespace opsem::test {
 namespace {
-
-template <class Visit>
-void for_each_recorded_case(Visit visit) {
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(OPSEM_CASES)) {
-    if (!entry.is_regular_file()) continue;
-    INFO(entry.path().string());
-    CHECK(told(for_each_case(entry.path().string(), visit)) == "value");
-  }
-}
 
 /// `paddle.divide 2.4 cpu`.
 std::string coordinates(const std::string& op, std::string_view release, std::string_view backend) {
@@ -28,22 +18,20 @@ std::string coordinates(const std::string& op, std::string_view release, std::st
 }
 
 TEST_CASE("every recorded case passes" * doctest::test_suite("per instruction set")) {
-  int cases = 0;
-  for_each_recorded_case([&](const Case& given) {
+  for (const Case& given : recorded_cases()) {
     const Verdict verdict = judge(given, reply_to(given));
     CHECK_MESSAGE(verdict.kind == Verdict::Kind::passed, given.id, ": ", verdict.reason);
-    ++cases;
-  });
-  CHECK(cases > 4000);
+  }
+  CHECK(recorded_cases().size() > 7000);
 }
 
 TEST_CASE("a release and backend is called recorded exactly if its results are on disk") {
   std::set<std::string> on_disk;
-  for_each_recorded_case([&](const Case& given) {
-    if (given.outputs.empty()) return;
+  for (const Case& given : recorded_cases()) {
+    if (given.outputs.empty()) continue;
     const std::string suffix = given.name.backend.empty() ? "" : '/' + given.name.backend;
     on_disk.insert(coordinates(given.name.op, given.name.release, explain(given.name.op + suffix)->backend));
-  });
+  }
 
   std::set<std::string> claimed;
   for (const detail::Binding& binding : detail::catalog<void>()) {

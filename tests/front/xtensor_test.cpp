@@ -19,6 +19,7 @@
 #include "opsem/numpy.hpp"
 #include "opsem/onnx.hpp"
 #include "opsem/paddle.hpp"
+#include "opsem/tflite.hpp"
 #include "opsem/torch.hpp"
 
 #include "support/answers.hpp"
@@ -68,6 +69,19 @@ TEST_CASE("several outputs make a tuple") {
   CHECK(y == xt::xarray<std::uint8_t>{0, 5, 255});
   CHECK(scale() == 2);
   CHECK(zero_point() == 5);
+}
+
+TEST_CASE("an array can be given its scale") {
+  const xt::xarray<std::int8_t> accumulators = {{1}, {-2}, {10}, {-6}};
+  const xt::xarray<std::int8_t> one = {{1}};
+  const auto by = [&](const char* backend) {
+    return eval(tflite::FULLY_CONNECTED.on(backend), {{"output_scale", 4}}, quantized(accumulators, 1),
+                quantized(one, 1))
+        .value();
+  };
+  CHECK(by("reference") == xt::xarray<std::int8_t>{{1}, {-1}, {3}, {-2}});
+  CHECK(by("optimized") == xt::xarray<std::int8_t>{{1}, {0}, {3}, {-1}});
+  CHECK(by("xnnpack") == xt::xarray<std::int8_t>{{0}, {0}, {2}, {-2}});
 }
 
 TEST_CASE("an unspecified result is not handed over as a value") {

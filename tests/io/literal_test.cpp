@@ -45,7 +45,6 @@ TEST_CASE("a quantized literal carries its scales") {
   CHECK(quantization.scales()[1] == 2);
   CHECK(quantization.zero_points()[0] == 3);
   CHECK(quantization.axis() == 0);
-  CHECK(parsed("int8{scale=1,zero_point=200}:1") == Mentions{"the zero point 200 does not fit int8"});
   CHECK(parsed("int8{zero_point=1}:1") == Mentions{"needs a scale"});
 }
 

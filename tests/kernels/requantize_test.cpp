@@ -16,12 +16,24 @@ namespace opsem::test {
 namespace {
 
 std::vector<RequantScheme> all_schemes() {
+  using Format = MultiplierFormat;
   std::vector<RequantScheme> all;
-  for (const auto format : {MultiplierFormat::q31, MultiplierFormat::q31_capped, MultiplierFormat::float32}) {
+  for (const auto format :
+       {Format::q31, Format::q31_capped, Format::q15, Format::q15_narrowing, Format::q8, Format::float32}) {
     for (const auto roundings : {Roundings::once, Roundings::twice}) {
       for (const auto rounding :
            {Rounding::half_even, Rounding::half_away, Rounding::half_up, Rounding::toward_zero}) {
         all.push_back({ScaleComposition::float64, format, roundings, rounding});
+      }
+    }
+  }
+  for (RequantScheme scheme : {schemes::float32, schemes::double_rounding}) {
+    for (const auto zero_point : {ZeroPoint::after_rounding, ZeroPoint::before_rounding}) {
+      for (const auto overflow : {Overflow::saturates, Overflow::saturates_symmetrically,
+                                  Overflow::lowest_beyond_int32, Overflow::wraps}) {
+        scheme.zero_point = zero_point;
+        scheme.overflow = overflow;
+        all.push_back(scheme);
       }
     }
   }

@@ -62,6 +62,49 @@ TEST_CASE("the schemes part on ties") {
   CHECK(by(schemes::float32, -6, 0.25F) == -2);
 }
 
+TEST_CASE("each named scheme has its own results") {
+  // Worked out from each formula in exact arithmetic.
+  const struct {
+    std::int32_t accumulator;
+    double multiplier;
+  } questions[] = {{1, 0.25},    {-2, 0.25},      {-3, 0.5},          {5, 0.1},
+                   {500, 0.001}, {1080, 1.0 / 9}, {100'499'000, 1e-6}};
+  const auto answers = [&](const RequantScheme& scheme) {
+    std::vector<int> results;
+    for (const auto& [accumulator, real] : questions) {
+      const double composed =
+          scheme.composition == ScaleComposition::float32 ? static_cast<float>(real) : real;
+      results.push_back(
+          rescale(scheme, accumulator, encode_multiplier(scheme.format, composed).value_or(Multiplier{})));
+    }
+    return results;
+  };
+  CHECK(answers(schemes::double_rounding) == std::vector{1, -1, -1, 1, 1, 120, 100});
+  CHECK(answers(schemes::double_rounding_up) == std::vector{1, 0, -1, 1, 1, 120, 100});
+  CHECK(answers(schemes::single_rounding) == std::vector{0, 0, -1, 0, 1, 120, 100});
+  CHECK(answers(schemes::q15) == std::vector{0, 0, -1, 0, 0, 120, 100});
+  CHECK(answers(schemes::float32) == std::vector{0, 0, -2, 0, 0, 120, 100});
+  CHECK(answers(schemes::float64) == std::vector{0, -1, -2, 1, 1, 120, 100});
+  CHECK(answers(schemes::xnnpack_rndnu) == std::vector{0, 0, -1, 1, 1, 120, 100});
+  CHECK(answers(schemes::xnnpack_rndnu16) == std::vector{1, 0, -1, 1, 1, 120, 101});
+  CHECK(answers(schemes::tvm_to_nearest) == std::vector{0, -1, -2, 0, 1, 120, 100});
+  CHECK(answers(schemes::tpu_mlir_bm32) == std::vector{0, 0, -1, 1, 1, 120, 101});
+  CHECK(answers(schemes::tpu_mlir_bm8) == std::vector{0, 0, -1, 0, 1, 120, 100});
+  CHECK(answers(schemes::tpu_mlir_cv8) == std::vector{0, 0, -1, 0, 0, 119, 100});
+}
+
+TEST_CASE("a zero point inside the rounding moves ties, and ncnn stops at -127") {
+  const auto halved = [](const RequantScheme& scheme, std::int32_t accumulator, std::int32_t zero_point) {
+    return +requantize<std::int8_t>(scheme, accumulator, make_unchecked_multiplier(scheme, 1, 1, 2),
+                                    full_range(DType::int8, zero_point));
+  };
+  CHECK(halved(schemes::float32, 1, 1) == 1);
+  CHECK(halved(schemes::onnx_reference, 1, 1) == 2);
+  CHECK(halved(schemes::onednn, 1, 1) == 2);
+  CHECK(halved(schemes::ncnn, -1, 0) == -1);
+  CHECK(halved(schemes::ncnn, -1000, 0) == -127);
+}
+
 TEST_CASE("a mantissa that rounds up to 2^31 is halved") {
   const Multiplier one = encode_multiplier(MultiplierFormat::q31, 1 - 0x1p-40).value_or(Multiplier{});
   CHECK(one.mantissa == 1 << 30);

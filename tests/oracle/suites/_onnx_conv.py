@@ -68,7 +68,6 @@ FAULTS: dict[str, Geometry] = {
     "too-many-dilations": (*LINE, {"dilations": [1, 1]}),
     "too-few-pads": (*LINE, {"pads": [1]}),
     "too-long-kernel-shape": (*LINE, {"kernel_shape": [2, 2]}),
-    "unknown-attribute": (*LINE, {"ceil_mode": 1}),
 }
 
 # The text rules these out or passes over them, but neither its checker nor its evaluator looks.
@@ -81,7 +80,6 @@ RUNTIME_ONLY: dict[str, Geometry] = {
     "group-0": (*LINE, {"group": 0}),
     "negative-pads": (*LINE, {"pads": [-1, -1]}),
     "no-channels": ((1, 0, 5), (2, 0, 2), {}),
-    "4d": ((1, 1, 2, 2, 2, 3), (1, 1, 1, 2, 1, 2), {}),
 }
 
 

@@ -142,7 +142,7 @@ class MatMulCases:
         for number, types in zip(range(18), cycle(supported)):
             question = random_product(rng, types, ((12, 1), (1, 7)), 12, pick(rng, ("tensor", "column")))
             yield self.qlinear(f"ties-{number}", question)
-            if self.is_standard and number < 12:
+            if self.is_standard:
                 yield self.qlinear(f"ties-{number}-evaluator", question, "evaluator")
             if number < (12 if self.is_standard else 3):
                 halves = replace(question, scale_type=("float16", "bfloat16")[number % 2])

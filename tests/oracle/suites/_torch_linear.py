@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from driver.suite import Case
+from generators.compositions import compositions_differ
 from generators.dtypes import rounded
 from generators.quantized_operands import (
     SPREADS,
@@ -100,6 +101,17 @@ def bias_ties(rng: np.random.Generator, backend: str | None, outputs: int) -> Li
     return Linear(backend, x, weight, bias, float(x_scale * w_scale), 127)
 
 
+def composition_ties(rng: np.random.Generator, outputs: int) -> Linear:
+    """qnnpack on int8. The bias becomes an accumulator so large that the multiplier's last bit shows."""
+    while True:
+        x_scale, w_scale, y_scale = (rng.uniform(1, 2, 3) * (1, 1, 2**22)).astype(np.float32).tolist()
+        if compositions_differ(x_scale, w_scale, y_scale):
+            break
+    x, weight = quantized(ones("int8", 1, 1), x_scale, 1), quantized(ones("int8", outputs, 1), w_scale, 0)
+    bias = rounded((rng.integers(-100, 100, outputs) + 0.5) * y_scale, "float32")
+    return Linear("qnnpack", x, weight, bias, y_scale, 1)
+
+
 def pairing(backend: str | None) -> Case:
     """A row for each two of five terms. Only a pair that is summed in int16 saturates."""
     rows = [[127 * (term in (i, j)) for term in range(5)] for i in range(5) for j in range(i)]
@@ -168,6 +180,7 @@ def recorded(rng: np.random.Generator) -> Iterator[Case]:
     # oneDNN adds the zero point before it rounds, and a large one would hide the product's last bit.
     for number in range(20):
         yield replace(random_linear(rng, "onednn", (10, 1), 11, 12), zero_point=1).case(f"low-ties-{number}")
+    yield composition_ties(rng, 48).case("compositions")
 
 
 def live(rng: np.random.Generator) -> Iterator[Case]:

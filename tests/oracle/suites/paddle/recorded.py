@@ -144,6 +144,10 @@ def broadcast_cases(release: Release) -> Iterator[Case]:
     with_axis = [(op, *each) for op, each in zip(cycle(OPERATORS), AXIS_CASES)]
     # In 3.0 only division, and only without an axis, returns early on an empty operand.
     early_returns = [(op, (3, 1), (0,), axis) for op in OPERATORS for axis in (-1, 1)]
+    # An explicit axis selects a kernel with fewer types.
+    for dtype in ("int8", "bool") if release.number >= (2, 6) else ():
+        one = Tensor.of([1], dtype)
+        yield broadcast_case("elementwise_div", f"{short_name(dtype)}-axis(0)", one, one, 0)
     for op, x, y, axis in (*without_axis, *with_axis, *early_returns):
         if release.is_well_defined(x, y, axis or -1):
             label = f"{shape_name(x)}-{shape_name(y)}" + ("" if axis is None else f"-axis({axis})")

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from generators.compositions import compositions_differ
 from generators.dtypes import integer_limits
 from generators.shapes import Shape
 from runners.protocol import Tensor
@@ -22,6 +23,7 @@ from suites.tflite.quantized import (
     quantized,
     random_activation,
     random_tensor,
+    scale_of,
     zero_point,
 )
 from suites.tflite.question import Question
@@ -132,6 +134,18 @@ def recorded_numbers(op: str) -> Iterator[Numbers]:
         yield Numbers("int16", "dyadic", -2, bias=None)
 
 
+def composition_ties(rng: np.random.Generator, geometry: Geometry, dtype: str) -> Question:
+    while True:
+        question = linear(rng, geometry, Numbers(dtype, "free", -23), "compositions")
+        x, w = scale_of(question.tensor(0)), scale_of(question.tensor(1))
+        if compositions_differ(x, w, question.attrs["output_scale"]):
+            break
+    # Each composition has its tie at a slightly different accumulator.
+    bias = question.tensor(2)
+    spread = (bias.array * (1 + rng.uniform(-1, 1, bias.shape) * 2**-23)).astype(np.int32)
+    return question.with_input(question.label, 2, replace(bias, array=spread))
+
+
 def recorded(rng: np.random.Generator) -> Iterator[Question]:
     conv, depthwise = "CONV_2D", "DEPTHWISE_CONV_2D"
     for geometry in (
@@ -159,6 +173,11 @@ def recorded(rng: np.random.Generator) -> Iterator[Question]:
         yield linear(rng, convolution(conv, (1, 2, 3, 4), (4, 1, 1, 2)), ties, "groups")
         yield linear(rng, dense((1, 2), 21), ties, "one-row")
         yield linear(rng, convolution(depthwise, (1, 1, 2, 17), (1, 1, 1, 17)), ties, "wide")
+    for geometry in (
+        convolution(conv, (1, 1, 1, 1), (28, 1, 1, 1)),
+        convolution(depthwise, (1, 1, 1, 1), (1, 1, 1, 28)),
+    ):
+        yield from (composition_ties(rng, geometry, dtype) for dtype in ("int8", "uint8"))
 
 
 def random_geometry(rng: np.random.Generator, op: str) -> Geometry:

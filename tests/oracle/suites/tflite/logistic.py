@@ -32,6 +32,8 @@ def recorded(rng: np.random.Generator) -> Iterator[Question]:
     x = random_tensor(rng, "int8", (8,), 0.03)
     yield logistic("", x).but("other-zero-point", output_zero_point=-3)
     yield logistic("", x).but("other-scale", output_scale=2**-7)
+    half = logistic("", quantized([0], "int8", 1.0))
+    yield half.but("tie", output_scale=1.0, output_zero_point=0).on("xnnpack")
 
 
 def live(rng: np.random.Generator) -> Iterator[Question]:

@@ -1,0 +1,121 @@
+// The vector path of convolution against the plain rule.
+#include "opsem/kernels/convolve.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <doctest/doctest.h>
+
+#include "opsem/frameworks/compiled.hpp"
+
+#include "support/values.hpp"
+
+namespace opsem::test {
+namespace {
+
+template <class T>
+T one_of(Random& random, std::initializer_list<T> choices) {
+  return choices.begin()[random() % choices.size()];
+}
+
+ConvolutionShape random_shape(Random& random) {
+  ConvolutionShape shape;
+  shape.images = between(random, 1, 3);
+  for (auto axis = between(random, 0, spatial_axes); axis < spatial_axes; ++axis) {
+    Window window = {between(random, 1, 2 + 3 * axis), between(random, 1, 3), between(random, 1, 2),
+                     between(random, 1, 2)};
+    do {
+      window = padded_by(window, between(random, -1, 3), between(random, -1, 3));
+    } while (window.count < 1);
+    shape.windows[axis] = window;
+  }
+  if (shape.pixels() == shape.images) shape.images = between(random, 1, 20);
+  if (random() % 4 == 0) {
+    shape.groups = one_of(random, {2, 15, 16, 33});
+  } else {
+    shape.groups = one_of(random, {1, 1, 1, 3});
+    shape.group_inputs = one_of(random, {0, 1, 2, 3, 4, 7, shape.pixels() < 40 ? 131 : 9});
+    shape.group_outputs = one_of(random, {1, 3, 4, 8, 16, 17, 33, 50, 64, 70});
+  }
+  return shape;
+}
+
+/// With the limits of the type far more often than by chance, as they are what would saturate.
+std::vector<std::uint8_t> random_bytes(Random& random, std::int64_t count) {
+  const bool only_limits = random() % 3 == 0;
+  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(count));
+  for (std::uint8_t& byte : bytes)
+    byte = static_cast<std::uint8_t>(only_limits ? one_of(random, {0U, 127U, 128U, 255U}) : random());
+  return bytes;
+}
+
+void run_backwards(const Tasks& tasks, void* /*context*/) {
+  for (std::size_t index = tasks.count(); index > 0; --index) tasks.run(index - 1);
+}
+
+void compare(Random& random, const ConvolutionShape& shape) {
+  Filter filter = {shape, one_of(random, {DType::int8, DType::uint8}),
+                   one_of(random, {DType::int8, DType::uint8})};
+  const auto any_of_type = [&](DType dtype) {
+    return detail::wrap_to(dtype, static_cast<std::int32_t>(random()));
+  };
+  const auto& [depth, height, width] = shape.windows;
+  const auto input =
+      random_bytes(random, shape.images * depth.input * height.input * width.input * shape.channels() + 1);
+  const auto weights = random_bytes(random, shape.outputs() * shape.terms());
+  const std::int32_t input_zero_point = any_of_type(filter.input_type);
+  const bool symmetric = random() % 2 == 0;
+  std::vector<std::int32_t> zero_points;
+  std::vector<std::int64_t> bias;
+  for (std::int64_t output = 0; output < shape.outputs(); ++output) {
+    zero_points.push_back(symmetric ? 0 : any_of_type(filter.weight_type));
+    bias.push_back(between(random, -1'000'000, 1'000'000));
+  }
+  filter.weights = weights.data();
+  filter.weight_zero_points = zero_points.data();
+  filter.bias = bias.data();
+  filter.input_zero_points = &input_zero_point;
+
+  std::vector<std::int32_t> want;
+  for (std::int64_t pixel = 0; pixel < shape.pixels(); ++pixel) {
+    for (std::int64_t output = 0; output < shape.outputs(); ++output) {
+      want.push_back(static_cast<std::int32_t>(accumulate(filter, input.data(), pixel, output)));
+    }
+  }
+  want.resize(want.size() + 16, -7);
+
+  std::vector<char> packed(static_cast<std::size_t>(detail::ConvolutionJob::packed_bytes(shape)), 0x55);
+  std::vector<std::int16_t> scratch(
+      static_cast<std::size_t>(detail::ConvolutionJob::scratch_bytes(shape)) / 2, 0x5555);
+  std::vector<std::int32_t> got(want.size(), -7);
+  const Loop loop = compiled::find_loop({"accumulate", DType::int32, DType::int32});
+  detail::ConvolutionJob job = {filter, packed.data()};
+  loop({{}, nullptr, 0, &job});
+  // Without the weights, only the vector path can get it right.
+  const std::vector<std::uint8_t> no_weights(weights.size());
+  job.filter.weights = no_weights.data();
+  job = {job.filter, packed.data(), input.data(), scratch.data(), got.data(), {&run_backwards}};
+  CHECK(loop({{}, nullptr, 0, &job}) == Hazard::none);
+  REQUIRE(got == want);
+}
+
+TEST_CASE("convolution" * doctest::test_suite("per instruction set")) {
+  Random random(7);
+  for (int round = 0; round < 400; ++round) compare(random, random_shape(random));
+  compare(random, {157, {}, 1, 300, 130});  // long enough to be split into tasks
+}
+
+TEST_CASE("without VNNI, a pair of products saturates") {
+  const std::uint8_t input[] = {255, 255, 255};
+  const std::int8_t weights[] = {127, 127, 127};
+  const std::int32_t zero = 0;
+  const std::int64_t bias = 0;
+  Filter filter = {{1, {}, 1, 3, 1}, DType::uint8, DType::int8, weights, &zero, &bias, &zero};
+  CHECK(accumulate(filter, input, 0, 0) == 3 * 255 * 127);
+  filter.accumulation = Accumulation::saturating_pairs;
+  CHECK(accumulate(filter, input, 0, 0) == 32767 + 255 * 127);
+}
+
+}  // namespace
+}  // namespace opsem::test
