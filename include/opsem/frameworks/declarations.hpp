@@ -1,6 +1,7 @@
 // Every declaration in the catalog.
 #pragma once
 
+#include "opsem/frameworks/bare/fake_quantize.hpp"
 #include "opsem/frameworks/bare/product.hpp"
 #include "opsem/frameworks/bare/requantize.hpp"
 #include "opsem/frameworks/numpy/divide.hpp"
@@ -84,6 +85,7 @@ using AllDeclarations = DeclarationList<
     opsem::openvino::FloorMod,
     opsem::openvino::Mod,
     opsem::bare::convolution,
+    opsem::bare::fake_quantize,
     opsem::bare::matmul,
     opsem::bare::requantize,
     opsem::paddle::dequantize_linear,

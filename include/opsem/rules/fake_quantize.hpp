@@ -1,4 +1,5 @@
-// Quantization that stays in floats: to evenly spaced levels of a range, or to the bins of a symmetric one.
+// Quantization that stays in floats: through an integer type and back, to evenly spaced levels of a range, or
+// to the bins of a symmetric one.
 #pragma once
 
 #include <cmath>
@@ -9,6 +10,8 @@
 
 #include "opsem/core/unfused.hpp"
 #include "opsem/rules/cast_variants.hpp"
+#include "opsem/rules/dequantize.hpp"
+#include "opsem/rules/quantize.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -46,6 +49,35 @@ struct FakeQuantize : PreparedRule {
     return [steps = cast<float>(static_cast<std::uint64_t>(levels) - 1)](auto... values) {
       return fake_quantize(values..., steps);
     };
+  }
+};
+
+/// Takes x, the scale and the zero point.
+struct QuantizeAndBack : PreparedRule {
+  static constexpr std::string_view name = "quantize_and_back";
+  static constexpr std::string_view summary =
+      "quantize_half_even, or for float8 a saturating cast of x / scale; then dequantize";
+  static constexpr int operands = 3;
+  static constexpr DTypeSet inputs = dtypes::float32;
+  static constexpr DTypeSet stored_types = QuantizeRule::outputs | dtypes::float8s;
+  using Parameters = DType;  ///< one of `stored_types`
+
+  static auto prepare(DType stored) {
+    float (*function)(float, float, float) = &through<std::int8_t>;
+    detail::visit_dtype<stored_types>(stored,
+                                      [&](auto tag) { function = &through<typename decltype(tag)::type>; });
+    return function;
+  }
+
+  /// A float8 has no zero point.
+  template <class Stored>
+  static float through(float x, float scale, [[maybe_unused]] float zero_point) {
+    if constexpr (is_float(dtype_of<Stored>)) {
+      return widen(saturating_cast<Stored>(x / scale)) * scale;
+    } else {
+      const auto offset = cast<std::int32_t>(zero_point);
+      return dequantize(cast<std::int32_t>(quantize<Stored>(x, scale, offset)), scale, offset);
+    }
   }
 };
 

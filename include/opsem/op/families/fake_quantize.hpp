@@ -8,7 +8,7 @@
 #include "opsem/kernels/prepared.hpp"
 #include "opsem/op/families/broadcasting.hpp"
 #include "opsem/op/families/elementwise.hpp"
-#include "opsem/op/families/scaling.hpp"
+#include "opsem/op/families/scale_layout.hpp"
 #include "opsem/op/families/staging.hpp"
 #include "opsem/rules/fake_quantize.hpp"
 
@@ -67,6 +67,54 @@ class FakeQuantization {
     return static_cast<bool>(
         broadcast_unidirectional(detail::pad_with_ones(x, extra, x.rank() + extra), range));
   }
+};
+
+/// Quantizes to the type of the zero point and back, by scales that are laid out as in ONNX.
+class RoundTrip {
+ public:
+  static constexpr detail::Signature signature = {"x|scale|zero_point", 3};
+  static constexpr auto defaults =
+      vocabulary::group(vocabulary::attribute("axis", AttributeType::integer, "1"),
+                        vocabulary::attribute("block_size", AttributeType::integer, "0"),
+                        rules::QuantizeAndBack{}, rules::Cast{});
+  static constexpr DTypeSet extra_types(DTypeSet /*operands*/) { return {}; }
+
+  static Result<detail::Inference> infer(const detail::Meaning& meaning, Span<TensorType> inputs) {
+    detail::Context context;
+    const Status status = detail::check_type(inputs[0].dtype, dtypes::float32, "x")
+                              .and_also(detail::check_type(inputs[1].dtype, dtypes::float32, "the scale"))
+                              .and_also(detail::check_type(
+                                  inputs[2].dtype, rules::QuantizeAndBack::stored_types, "the zero point"))
+                              .and_also(detail::ScaleLayout().read(meaning, inputs, context));
+    return {detail::Inference{{TensorType(DType::float32, inputs[0].shape)}, 4}, status};
+  }
+
+  static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
+                                                  LoopSource loops) {
+    detail::Context context = {DType::float32, DType::float32};
+    auto run = std::make_shared<Run>();
+    if (const Status status = run->layout.read(meaning, inputs, context); !status) return status;
+    detail::Assembler assembler(meaning, loops);
+    assembler.convert(run->pipeline.inputs[2], inputs[2].dtype, DType::float32);
+    run->pipeline.loop = assembler.loop(rules::Rule::aspect, context);
+    return assembler.finish(run);
+  }
+
+ private:
+  struct Run : detail::ScaledRun {
+    Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
+      DType stored = inputs[2].dtype;
+      for (std::int64_t index = 0; index < element_count(inputs[1].shape); ++index) {
+        const auto scale = detail::cyclic_element<float>(inputs[1], index);
+        if (!is_usable_scale(scale))
+          return refused(Refusal::value, "a scale must be positive and finite, and one is ", scale);
+        if (is_float(stored) && detail::cyclic_element<float>(inputs[2], index) != 0) {
+          return refused(Refusal::value, "the zero point of ", stored, " must be 0");
+        }
+      }
+      return layout.run(pipeline, stored, inputs, outputs[0], options, &stored);
+    }
+  };
 };
 
 /// x and its scales along the attribute `quant_axis`, or one scale if that is negative. The zero point is

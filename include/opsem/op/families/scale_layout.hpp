@@ -33,11 +33,11 @@ class ScaleLayout {
 
   /// The pipeline takes x, the scale and the zero point. An omitted one is a 0 of `zero_point_type`.
   Status run(const Pipeline& pipeline, DType zero_point_type, Span<View> inputs, const MutableView& y,
-             const RunOptions& options) const {
+             const RunOptions& options, void* state = nullptr) const {
     const std::int64_t zero = 0;  // in every type
     const bool has_zero_point = inputs.size() > 2 && inputs[2].dtype != DType::none;
     const View zero_point = has_zero_point ? inputs[2] : View(&zero, zero_point_type, {});
-    WalkOptions walking = walk_options(options);
+    WalkOptions walking = walk_options(options, state);
     if (block_size_ == 0) {
       return report(walk(pipeline, {{inputs[0], 0}, {inputs[1], axis_}, {zero_point, axis_}}, y, walking),
                     y.shape);
