@@ -53,6 +53,8 @@ TEST_CASE("no attribute or backend is ignored") {
 
 TEST_CASE("attributes may be spelt as JSON and Python spell them") {
   CHECK(answer("openvino.Divide(m_pythondiv=0, axis=-1.0)", {"-3", "2"}) == "int32[] -1");
+  CHECK(answer("opsem.requantize(scheme=float32, input_scale='0.5', output_zero_point='1')", {"4"}) ==
+        "int8[] 3");
   CHECK(answer("torch.div(rounding_mode=None)", {"-3", "2"}) == "float32[] -1.5");
 }
 

@@ -53,8 +53,10 @@ inline AttributeValue coerced(const AttributeValue& value, const Setting& attrib
   if (value.kind() == AttributeValue::Kind::text) {
     if (type == AttributeType::choice && is_one_of(value.text(), attribute.text)) return value;
     if (type == AttributeType::dtype) return value;
-    const auto real = parse_number<double>(value.text());  // JSON can spell NaN and infinity only as text
-    return takes_reals && real && !std::isfinite(*real) ? AttributeValue(*real) : AttributeValue();
+    // JSON can spell NaN and infinity only as text, and some writers quote every number.
+    if (const auto integer = parse_number<std::int64_t>(value.text())) return coerced(*integer, attribute);
+    const auto real = parse_number<double>(value.text());
+    return real ? coerced(*real, attribute) : AttributeValue();
   }
   if (type == AttributeType::choice || type == AttributeType::dtype) return {};
   if (value.is_list() && type != AttributeType::integers && type != AttributeType::reals) return {};
