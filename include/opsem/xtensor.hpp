@@ -28,16 +28,16 @@ auto view_of(Expression&& expression) {
   return BasicView<Void>(first, Shape::of(expression.shape()), Strides::of(expression.strides()));
 }
 
-/// An operand with its scales. See `quantized`.
+/// An operand with its scales. See `scaled`.
 template <class Expression>
-struct Quantized {
+struct Scaled {
   const Expression& values;
   Quantization quantization;
 };
 
 /// Borrows `values`, so use it within the call.
 template <class Expression>
-Quantized<Expression> quantized(const Expression& values, Quantization quantization) {
+Scaled<Expression> scaled(const Expression& values, Quantization quantization) {
   return {values, std::move(quantization)};
 }
 
@@ -97,9 +97,9 @@ class Argument {
 };
 
 template <class Expression>
-class Argument<Quantized<Expression>> : public Argument<Expression> {
+class Argument<Scaled<Expression>> : public Argument<Expression> {
  public:
-  explicit Argument(const Quantized<Expression>& given)
+  explicit Argument(const Scaled<Expression>& given)
       : Argument<Expression>(given.values), quantization_(given.quantization) {}
 
   TensorType type() const {

@@ -1,7 +1,9 @@
 // Every operator gives its recorded results on strided buffers too, with no input known beforehand.
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <vector>
 
 #include "frameworks/recorded.hpp"
@@ -54,10 +56,10 @@ TEST_CASE("recorded results hold on strided buffers, and no run allocates") {
     std::vector<Reversed> inputs(given.inputs.begin(), given.inputs.end());
     std::vector<Reversed> outputs;
     for (const TensorType& type : plan.outputs()) outputs.emplace_back(Tensor::zeros(type).value());
-    std::vector<View> input_views;
-    std::vector<MutableView> output_views;
-    for (Reversed& input : inputs) input_views.push_back(input.view());
-    for (Reversed& output : outputs) output_views.push_back(output.view());
+    std::vector<View> input_views(inputs.size());
+    std::vector<MutableView> output_views(outputs.size());
+    std::transform(inputs.begin(), inputs.end(), input_views.begin(), std::mem_fn(&Reversed::view));
+    std::transform(outputs.begin(), outputs.end(), output_views.begin(), std::mem_fn(&Reversed::view));
     std::vector<char> scratch(plan.scratch_bytes(), 0x55);
     const RunOptions options = {scratch.data(), scratch.size(), {}, {}};
 

@@ -7,20 +7,18 @@
 #if __has_include(<xtensor/views/xview.hpp>)
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/containers/xtensor.hpp>
+#include <xtensor/generators/xbuilder.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
 #include <xtensor/views/xview.hpp>
 #else
 #include <xtensor/xadapt.hpp>
+#include <xtensor/xbuilder.hpp>
 #include <xtensor/xmanipulation.hpp>
 #include <xtensor/xtensor.hpp>
 #include <xtensor/xview.hpp>
 #endif
 
-#include "opsem/numpy.hpp"
-#include "opsem/onnx.hpp"
-#include "opsem/paddle.hpp"
-#include "opsem/tflite.hpp"
-#include "opsem/torch.hpp"
+#include "opsem/opsem.hpp"
 
 #include "support/answers.hpp"
 
@@ -72,16 +70,18 @@ TEST_CASE("several outputs make a tuple") {
 }
 
 TEST_CASE("an array can be given its scale") {
-  const xt::xarray<std::int8_t> accumulators = {{1}, {-2}, {10}, {-6}};
-  const xt::xarray<std::int8_t> one = {{1}};
+  using Bytes = xt::xarray<std::int8_t>;
+  const Bytes x = {{1, 0}, {-2, 0}, {10, 0}, {-6, 0}};
+  const Bytes weights = xt::ones<std::int8_t>({1, 2});
   const auto by = [&](const char* backend) {
-    return eval(tflite::FULLY_CONNECTED.on(backend), {{"output_scale", 4}}, quantized(accumulators, 1),
-                quantized(one, 1))
-        .value();
+    const Bytes y =
+        eval(tflite::FULLY_CONNECTED.on(backend), {{"output_scale", 4}}, scaled(x, 1), scaled(weights, 1))
+            .value();
+    return std::vector<int>(y.begin(), y.end());
   };
-  CHECK(by("reference") == xt::xarray<std::int8_t>{{1}, {-1}, {3}, {-2}});
-  CHECK(by("optimized") == xt::xarray<std::int8_t>{{1}, {0}, {3}, {-1}});
-  CHECK(by("xnnpack") == xt::xarray<std::int8_t>{{0}, {0}, {2}, {-2}});
+  CHECK(by("reference") == std::vector{1, -1, 3, -2});
+  CHECK(by("optimized") == std::vector{1, 0, 3, -1});
+  CHECK(by("xnnpack") == std::vector{0, 0, 2, -2});
 }
 
 TEST_CASE("an unspecified result is not handed over as a value") {

@@ -18,7 +18,9 @@ inline constexpr std::int64_t unknown_dim = -1;
 class Shape {
  public:
   constexpr Shape() = default;
-  OPSEM_INLINE constexpr Shape(std::initializer_list<std::int64_t> dims) : Shape(of(dims)) {}
+  OPSEM_INLINE constexpr Shape(std::initializer_list<std::int64_t> dims) {
+    for (const std::int64_t dim : dims) push_back(dim);
+  }
 
   /// From any range of integers.
   template <class Range>

@@ -44,7 +44,7 @@ inline bool always_fits_int32(const Filter& filter) {
     if (!fits(filter.bias[output], DType::int32)) return false;
     const std::int64_t room =
         INT32_MAX - (filter.bias[output] < 0 ? -filter.bias[output] : filter.bias[output]);
-    if (terms <= room / (255 * 255)) continue;
+    if (terms <= room / 255 / 255) continue;
     std::int64_t reach = 0;
     for (std::int64_t term = output * terms; term < (output + 1) * terms; ++term) {
       const std::int64_t weight =

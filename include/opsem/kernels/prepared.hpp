@@ -49,33 +49,42 @@ struct Kernel<Rule, IfKind<Rule, rules::PreparedRule>> {
 
  private:
   template <class In, class Out, std::size_t... Input>
-  static Hazard run(const LoopArgs& all, std::index_sequence<Input...> /*inputs*/) {
+  static Hazard run(const LoopArgs& all, [[maybe_unused]] std::index_sequence<Input...> inputs) {
     typename Rule::Parameters parameters = {};
     if constexpr (!std::is_empty_v<decltype(parameters)>)
       parameters = *static_cast<decltype(parameters)*>(all.state);
-    const auto rule = Rule::prepare(parameters);
-    const auto element = [&rule](const LoopArgs& args, std::size_t index) {
-      const auto outcome = as_outcome(rule(read<In>(args.inputs[Input], index)...));
-      store_element(args.output, index, cast<Out>(outcome.value));
-      return outcome.hazard;
-    };
+    std::size_t done = 0;
 #ifdef OPSEM_SIMD
-    [[maybe_unused]] const auto in_batches = [&](auto form) {
-      const auto batch = [form](const LoopArgs& args, std::size_t index) {
-        store_batch<Out>(address_of<Out>(args.output, index),
-                         form(load_batch<In>(address_of<In>(args.inputs[Input], index))...));
-        return true;
-      };
-      return vector_loop<decltype(load_batch<In>(nullptr))::size>(all, batch, element);
-    };
     if constexpr (Rule::takes_batches) {
-      return in_batches(rule);
+      done = run_batches<In, Out>(all, Rule::prepare(parameters), inputs);
     } else if constexpr (PreparedBatchForm<Rule>::exists) {
-      if (const auto form = PreparedBatchForm<Rule>::prepare(parameters)) return in_batches(*form);
+      if (const auto form = PreparedBatchForm<Rule>::prepare(parameters))
+        done = run_batches<In, Out>(all, *form, inputs);
     }
 #endif
-    return scalar_loop(all, 0, all.count, element);
+    if (done == all.count) return Hazard::none;
+    return scalar_loop(all, done, all.count,
+                       [rule = Rule::prepare(parameters)](const LoopArgs& args, std::size_t index) {
+                         const auto outcome = as_outcome(rule(read<In>(args.inputs[Input], index)...));
+                         store_element(args.output, index, cast<Out>(outcome.value));
+                         return outcome.hazard;
+                       });
   }
+
+#ifdef OPSEM_SIMD
+  /// Returns how many elements it took: none, if each one's hazards are wanted.
+  template <class In, class Out, class Form, std::size_t... Input>
+  OPSEM_FLATTEN static std::size_t run_batches(LoopArgs args, Form form,
+                                               std::index_sequence<Input...> /*inputs*/) {
+    constexpr std::size_t width = decltype(load_batch<In>(nullptr))::size;
+    const std::size_t end = args.hazards != nullptr ? 0 : args.count - args.count % width;
+    for (std::size_t index = 0; index < end; index += width) {
+      store_batch<Out>(address_of<Out>(args.output, index),
+                       form(load_batch<In>(address_of<In>(args.inputs[Input], index))...));
+    }
+    return end;
+  }
+#endif
 };
 
 }  // namespace detail

@@ -60,10 +60,9 @@ struct PreparedBatchForm<rules::RescaledSum> {
     const SumMultipliers by(with);
     const auto term_of = [&](const Affine& operand, const Multiplier& multiplier) {
       // The operand with the larger scale is only halved.
-      return [zero_point = operand.zero_point, up = simd::SharedCount(by.headroom),
-              half_way = simd::SharedCount(by.headroom - 1),
-              halves = multiplier.mantissa == 1 << 30 && multiplier.shift == 31,
-              lanes = lanes_of(with.scheme, multiplier, 0)](simd::Ints stored) {
+      return [lanes = lanes_of(with.scheme, multiplier, 0), up = simd::SharedCount(by.headroom),
+              half_way = simd::SharedCount(by.headroom - 1), zero_point = operand.zero_point,
+              halves = multiplier.mantissa == 1 << 30 && multiplier.shift == 31](simd::Ints stored) {
         return halves ? simd::shift_left(stored - zero_point, half_way)
                       : lanes.rescale(simd::shift_left(stored - zero_point, up));
       };

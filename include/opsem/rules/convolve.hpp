@@ -28,9 +28,10 @@ struct ConvolutionShape {
     return windows[0].taps * windows[1].taps * windows[2].taps;
   }
   OPSEM_INLINE constexpr std::int64_t terms() const { return taps() * group_inputs; }
-  OPSEM_INLINE constexpr std::int64_t pixels() const {
-    return images * windows[0].count * windows[1].count * windows[2].count;
+  OPSEM_INLINE constexpr std::int64_t image_pixels() const {
+    return windows[0].count * windows[1].count * windows[2].count;
   }
+  OPSEM_INLINE constexpr std::int64_t pixels() const { return images * image_pixels(); }
 };
 
 enum class Accumulation : std::uint8_t {
@@ -94,7 +95,7 @@ void for_each_tap(const Window (&windows)[spatial_axes], std::int64_t pixel, Vis
 inline std::int64_t accumulate(const Filter& filter, const void* input, std::int64_t pixel,
                                std::int64_t output) {
   const ConvolutionShape& shape = filter.shape;
-  const std::int64_t image = filter.zero_point_per_image ? pixel / (shape.pixels() / shape.images) : 0;
+  const std::int64_t image = filter.zero_point_per_image ? pixel / shape.image_pixels() : 0;
   const std::int64_t zero_point = filter.input_zero_points[image];
   const std::int64_t first_channel = output / shape.group_outputs * shape.group_inputs;
   std::int64_t term = output * shape.terms();

@@ -210,7 +210,7 @@ class ProductRun : public Executable {
   void locate_overflows(const ConvolutionJob& job, std::int64_t first_sum, bool* mask,
                         Findings& findings) const {
     const ConvolutionShape& shape = geometry_.shape;
-    const std::int64_t per_image = shape.pixels() / shape.images;
+    const std::int64_t per_image = shape.image_pixels();
     const bool channels_first = geometry_.input_move.from != geometry_.input_move.to;
     for (std::int64_t index = 0; index < shape.pixels() * shape.outputs(); ++index) {
       const std::int64_t pixel = index / shape.outputs();

@@ -11,7 +11,8 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
 
-/// `Order` has the `signature`, and the position of each parameter in it. One that it lacks is `absent`.
+/// `Order` has the `signature`, and the position of each parameter in it. One that it lacks is
+/// `no_such_input`.
 template <class Order>
 class ProductOfInputs : Order {
  public:
@@ -117,13 +118,14 @@ class ProductOfInputs : Order {
   }
 };
 
-inline constexpr std::size_t absent = SIZE_MAX;
+inline constexpr std::size_t no_such_input = SIZE_MAX;
 
 struct IntegerOrder {
   static constexpr Signature signature = {"x|w|x_zero_point|w_zero_point", 2};
   static constexpr std::size_t weights = 1, input_zero_point = 2, weight_zero_point = 3;
-  static constexpr std::size_t input_scale = absent, weight_scale = absent, output_scale = absent;
-  static constexpr std::size_t output_zero_point = absent, bias = absent;
+  static constexpr std::size_t input_scale = no_such_input, weight_scale = no_such_input,
+                               output_scale = no_such_input;
+  static constexpr std::size_t output_zero_point = no_such_input, bias = no_such_input;
 };
 
 struct QLinearOrder {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "opsem/op/family.hpp"
+#include "opsem/rules/broadcast.hpp"
 #include "opsem/rules/convolve.hpp"
 
 OPSEM_BEGIN_NAMESPACE
