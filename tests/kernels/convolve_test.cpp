@@ -103,7 +103,11 @@ void compare(Random& random, const ConvolutionShape& shape) {
 TEST_CASE("convolution" * doctest::test_suite("per instruction set")) {
   Random random(7);
   for (int round = 0; round < 400; ++round) compare(random, random_shape(random));
-  compare(random, {157, {}, 1, 300, 130});  // long enough to be split into tasks
+  ConvolutionShape several_tasks;
+  several_tasks.images = 157;
+  several_tasks.group_inputs = 300;
+  several_tasks.group_outputs = 130;
+  compare(random, several_tasks);
 }
 
 TEST_CASE("without VNNI, a pair of products saturates") {
@@ -111,7 +115,9 @@ TEST_CASE("without VNNI, a pair of products saturates") {
   const std::int8_t weights[] = {127, 127, 127};
   const std::int32_t zero = 0;
   const std::int64_t bias = 0;
-  Filter filter = {{1, {}, 1, 3, 1}, DType::uint8, DType::int8, weights, &zero, &bias, &zero};
+  ConvolutionShape shape;
+  shape.group_inputs = 3;
+  Filter filter = {shape, DType::uint8, DType::int8, weights, &zero, &bias, &zero};
   CHECK(accumulate(filter, input, 0, 0) == 3 * 255 * 127);
   filter.accumulation = Accumulation::saturating_pairs;
   CHECK(accumulate(filter, input, 0, 0) == 32767 + 255 * 127);

@@ -91,7 +91,7 @@ void for_each_tap(const Window (&windows)[spatial_axes], std::int64_t pixel, Vis
 }  // namespace detail
 
 /// The bias plus the sum of (input - zero point) * (weight - zero point), for one output of one pixel. The
-/// padding holds the input's zero point. Only a bias near the limits of int64 can make it wrap.
+/// padding adds nothing, and saturates no pair. Only a bias near the limits of int64 can make it wrap.
 inline std::int64_t accumulate(const Filter& filter, const void* input, std::int64_t pixel,
                                std::int64_t output) {
   const ConvolutionShape& shape = filter.shape;
@@ -104,11 +104,14 @@ inline std::int64_t accumulate(const Filter& filter, const void* input, std::int
   const std::int64_t second_half = in_halves ? (shape.group_inputs + 1) / 2 : 0;
   std::int64_t sum = 0;
   detail::for_each_tap(shape.windows, pixel, [&](std::int64_t position) {
+    if (position < 0) {
+      term += shape.group_inputs;
+      return;
+    }
     std::int64_t pair = 0;
     for (std::int64_t channel = 0; channel < shape.group_inputs; ++channel) {
       const std::int64_t at = position * shape.channels() + first_channel + channel;
-      const std::int64_t x =
-          position < 0 ? zero_point : detail::narrow_integer_at(input, filter.input_type, at);
+      const std::int64_t x = detail::narrow_integer_at(input, filter.input_type, at);
       const std::int64_t weight = detail::narrow_integer_at(filter.weights, filter.weight_type, term++);
       sum += (x - zero_point) * (weight - filter.weight_zero_points[output]);
       if (filter.accumulation == Accumulation::exact) continue;

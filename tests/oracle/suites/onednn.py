@@ -225,6 +225,9 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     for backend in BACKENDS:
         for case in recorded_cases(rng, backend):
             yield replace(case, id=f"{case.id}-{backend}" if backend else case.id)
+    # If the padding held the zero point, its pairs would saturate.
+    call = random_call(rng, GEOMETRIES["padded"], ("uint8", None, "float32"), "avx2", "large")
+    yield Case("convolution-padded-zero-point-avx2", with_input(call, 0, quantized(call.tensors[0], 1, 250)))
 
 
 def random_matmul(rng: np.random.Generator) -> Geometry:

@@ -42,7 +42,7 @@ def shape_cases(rng: np.random.Generator, release: Release, op: str) -> Iterator
         if rng.random() < 0.3:
             x, y = y, x
         if release.is_well_defined(x, y, axis or -1):
-            dtype = str(rng.choice(release.kernel_types(op)))
+            dtype = str(rng.choice(release.kernel_types(op, axis)))
             operands = small_values(rng, dtype, x), small_values(rng, dtype, y, limit=20)
             yield broadcast_case(op, "broadcast", *operands, axis)
 

@@ -39,10 +39,15 @@ class Release:
     def operators_and_functions(self) -> tuple[str, ...]:
         return (*OPERATORS, *self.functions)
 
-    def kernel_types(self, op: str) -> tuple[str, ...]:
+    def kernel_types(self, op: str, axis: int | None = None) -> tuple[str, ...]:
         if op in FLOOR_DIVISIONS:
             return TYPES[1:] if self.number >= (2, 5) else WIDE_INTEGERS
-        narrow = ("bool", *NARROW_INTEGERS) if op in DIVISIONS and self.number >= (2, 6) else ()
+        # An explicit axis selects a division kernel that lacks the narrow integers.
+        narrow = (
+            ("bool", *(NARROW_INTEGERS if axis in (None, -1) else ()))
+            if op in DIVISIONS and self.number >= (2, 6)
+            else ()
+        )
         return (*narrow, *WIDE_INTEGERS, *WIDE_FLOATS)
 
     def depends_on_cpu(self, op: str, x_type: str, y_type: str) -> bool:
