@@ -33,7 +33,7 @@ struct DivisionForm {
   static bool float_remainder(Batch x, Batch y, Batch& remainder) {
     const Batch dividend = xsimd::abs(x);
     const Batch divisor = xsimd::abs(y);
-    const Batch quotient = simd::trunc(dividend / divisor);
+    const Batch quotient = simd::trunc(simd::divide(dividend, divisor));
     const Batch residue = simd::exact_residue(dividend, quotient, divisor);
     // The division may have rounded up to the next integer.
     remainder = simd::with_sign_of(xsimd::select(residue < Batch(0), residue + divisor, residue), x);
@@ -54,7 +54,7 @@ struct DivisionForm {
   static bool floor_div_by_remainder(Batch x, Batch y, Batch& result, Step step) {
     Batch remainder;
     if (!float_remainder(x, y, remainder)) return false;
-    const Batch whole = step(step(x - remainder) / y);
+    const Batch whole = step(simd::divide(step(x - remainder), y));
     const Batch quotient = xsimd::select(has_wrong_sign(remainder, y), step(whole - Lane{1}), whole);
     const Batch floor = simd::floor(quotient);
     const Batch nearest = xsimd::select(quotient - floor > Batch(0.5), step(floor + Lane{1}), floor);
@@ -67,7 +67,7 @@ template <class T>
 struct BatchForm<rules::TrueDiv, T> : DivisionForm<T> {
   template <class Batch>
   static bool apply(Batch x, Batch y, Batch& result) {
-    result = x / y;
+    result = simd::divide(x, y);
     return true;
   }
 };
@@ -76,7 +76,7 @@ template <class T>
 struct BatchForm<rules::TruncDiv, T> : DivisionForm<T> {
   template <class Batch>
   static bool apply(Batch x, Batch y, Batch& result) {
-    result = simd::trunc(x / y);
+    result = simd::trunc(simd::divide(x, y));
     return BatchForm::is_ordinary(result);
   }
 };
@@ -86,7 +86,7 @@ struct BatchForm<rules::FloorDiv, T> : DivisionForm<T> {
   template <class Batch>
   static bool apply(Batch x, Batch y, Batch& result) {
     if constexpr (std::is_integral_v<T>) {
-      result = simd::floor(x / y);
+      result = simd::floor(simd::divide(x, y));
       return BatchForm::is_ordinary(result);
     } else {
       return BatchForm::floor_div_by_remainder(x, y, result, [](Batch lanes) { return lanes; });
@@ -99,7 +99,7 @@ struct BatchForm<rules::TruncMod, T> : DivisionForm<T> {
   template <class Batch>
   static bool apply(Batch x, Batch y, Batch& result) {
     if constexpr (std::is_integral_v<T>) {
-      const Batch quotient = simd::trunc(x / y);
+      const Batch quotient = simd::trunc(simd::divide(x, y));
       result = x - quotient * y;
       return BatchForm::is_ordinary(quotient);
     } else {
@@ -113,7 +113,7 @@ struct BatchForm<rules::FloorMod, T> : DivisionForm<T> {
   template <class Batch>
   static bool apply(Batch x, Batch y, Batch& result) {
     if constexpr (std::is_integral_v<T>) {
-      const Batch quotient = simd::floor(x / y);
+      const Batch quotient = simd::floor(simd::divide(x, y));
       result = x - quotient * y;
       return BatchForm::is_ordinary(quotient);
     } else {

@@ -19,7 +19,7 @@ struct BatchForm<rules::TruncDivViaDouble, T> : BatchForm<rules::TruncDiv, T> {}
 template <class T>
 struct BatchForm<rules::TruncDivStepwise, T> : DivisionForm<T> {
   static bool apply(simd::Floats x, simd::Floats y, simd::Floats& result) {
-    result = simd::trunc(simd::rounded_to<T>(x / y));
+    result = simd::trunc(simd::rounded_to<T>(simd::divide(x, y)));
     return true;
   }
 };
@@ -55,7 +55,7 @@ template <class T>
 struct BatchForm<rules::FloorModViaDouble, T> {
   using Lane = double;
   static bool apply(simd::Doubles x, simd::Doubles y, simd::Doubles& result) {
-    const simd::Doubles quotient = simd::floor(x / y);
+    const simd::Doubles quotient = simd::floor(simd::divide(x, y));
     result = x - simd::unfused_product(y, quotient);
     return std::is_floating_point_v<T> || simd::all_below(quotient, std::numeric_limits<double>::infinity());
   }

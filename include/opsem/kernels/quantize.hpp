@@ -28,8 +28,9 @@ struct Kernel<Rule, IfKind<Rule, rules::QuantizeRule>> {
       const auto batch = [](const LoopArgs& args, std::size_t index) {
         const auto x = simd::load<float>(address_of<float>(args.inputs[0], index));
         const auto scale = simd::load<float>(address_of<float>(args.inputs[1], index));
-        simd::Floats steps =
-            Rule::division == ScaleDivision::divides ? x / scale : simd::unfused_product(x, 1.0F / scale);
+        simd::Floats steps = Rule::division == ScaleDivision::divides
+                                 ? simd::divide(x, scale)
+                                 : simd::unfused_product(x, simd::divide(simd::Floats(1), scale));
         if (!simd::all_below(steps, 0x1p30F)) return false;
         if constexpr (Rule::rounding == Rounding::half_away) {
           // Just under a half, or the sum would round up what is just under a tie.

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <limits>
+#include <type_traits>
 
 #include "opsem/core/unfused.hpp"
 #include "opsem/simd/avx2.hpp"
@@ -35,6 +36,15 @@ Batch<T> load(const void* data) {
 template <class T>
 void store(void* data, Batch<T> lanes) {
   store_element(data, 0, static_cast<typename Batch<T>::register_type>(lanes));
+}
+
+/// The IEEE quotient. On NEON, xsimd 8 divides floats by an estimate of the reciprocal.
+template <class F>
+Batch<F> divide(Batch<F> x, Batch<F> y) {
+#ifdef OPSEM_SIMD_NEON
+  if constexpr (std::is_same_v<F, float>) return vdivq_f32(x, y);
+#endif
+  return x / y;
 }
 
 /// Saturates each lane to T.
