@@ -57,8 +57,6 @@ inline std::int64_t logistic_knot(std::int64_t index) {
   return index >= 255 ? 65535 : cast<std::int64_t>(at(0) + (at(0.5) - (at(0) + at(1)) / 2) / 2 + 0.5);
 }
 
-constexpr std::int64_t saturate_to_int16(std::int64_t value) { return clamp(value, INT16_MIN, INT16_MAX); }
-
 constexpr std::int64_t q15_product(std::int64_t a, std::int64_t b) {
   return saturate_to_int16(rounding_shift_right(a * b, 15, Rounding::half_up));
 }

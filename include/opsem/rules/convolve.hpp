@@ -117,7 +117,7 @@ inline std::int64_t accumulate(const Filter& filter, const void* input, std::int
       if (filter.accumulation == Accumulation::exact) continue;
       const bool closes_pair = (channel < second_half ? channel : channel - second_half) % 2 == 1;
       pair = (closes_pair ? pair : 0) + (x - lowest_integer(filter.input_type)) * weight;
-      if (closes_pair) sum += detail::clamp(pair, INT16_MIN, INT16_MAX) - pair;
+      if (closes_pair) sum += detail::saturate_to_int16(pair) - pair;
     }
   });
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(sum) +

@@ -136,10 +136,6 @@ inline std::optional<Multiplier> make_multiplier(const RequantScheme& scheme, fl
 
 namespace detail {
 
-constexpr std::int32_t saturate_to_int32(std::int64_t value) {
-  return static_cast<std::int32_t>(clamp(value, INT32_MIN, INT32_MAX));
-}
-
 /// value / 2^shift. A negative shift gives a value that is exact within int32, and else merely outside it.
 constexpr std::int64_t shift_either_way(std::int64_t value, int shift, Rounding rounding) {
   if (shift >= 0) return rounding_shift_right(value, shift, rounding);
@@ -157,7 +153,7 @@ constexpr std::int64_t fixed_point_product(const RequantScheme& scheme, std::int
   }
   accumulator = saturate_to_int32(accumulator);
   if (scheme.format == MultiplierFormat::q15_narrowing) {
-    accumulator = clamp(shift_either_way(accumulator, shift - 31, Rounding::half_up), INT16_MIN, INT16_MAX);
+    accumulator = saturate_to_int16(shift_either_way(accumulator, shift - 31, Rounding::half_up));
     shift = 31;
   }
   if (scheme.roundings == Roundings::once)

@@ -25,6 +25,12 @@ constexpr std::int64_t clamp(std::int64_t value, std::int64_t lowest, std::int64
   return value < lowest ? lowest : value > highest ? highest : value;
 }
 
+constexpr std::int64_t saturate_to_int16(std::int64_t value) { return clamp(value, INT16_MIN, INT16_MAX); }
+
+constexpr std::int32_t saturate_to_int32(std::int64_t value) {
+  return static_cast<std::int32_t>(clamp(value, INT32_MIN, INT32_MAX));
+}
+
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {
   return (value + step - 1) / step * step;
 }

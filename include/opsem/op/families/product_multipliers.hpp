@@ -156,13 +156,12 @@ class ProductMultipliers {
     auto multiplier = compose(input_scale, weight_scale, output_scale, parameters.input_scale.dtype);
     if (!multiplier || !is_real(bias_)) return multiplier;
 
-    multiplier->bias =
-        cyclic_element<float>(parameters.bias, bias_position, bias_ == Bias::in_turn_or_zero ? 0.0F : -0.0F);
+    multiplier->bias = cyclic_element<float>(parameters.bias, bias_position, -0.0F);
+    if (bias_ == Bias::in_turn_or_zero) multiplier->bias += 0;  // -0 becomes +0
     if (parameters.bias.dtype == DType::none) return multiplier;
     const float operand_scale = cast<float>(input_scale) * cast<float>(weight_scale);
     if (bias_ == Bias::divided) multiplier->bias /= operand_scale;
     if (bias_ == Bias::fused) multiplier->before = 1 / operand_scale;
-    if (bias_ == Bias::in_turn_or_zero) multiplier->bias += 0;
     return multiplier;
   }
 

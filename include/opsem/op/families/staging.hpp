@@ -76,9 +76,8 @@ class Stager {
 
   /// The view's own data where that will do, and else `spare`.
   const void* row_major(const View& view, void* spare, const ParallelFor& parallel_for) const {
-    const MutableView staged(spare, view.dtype, view.shape);
     if (is_row_major(view)) return view.data;
-    copy(view, staged, {nullptr, nullptr, parallel_for});
+    copy(view, {spare, view.dtype, view.shape}, {nullptr, nullptr, parallel_for});
     return spare;
   }
 
