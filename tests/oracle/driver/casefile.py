@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +47,15 @@ def encode_question(case: Case, environment: Environment) -> Json:
     }
 
 
-def encode_result(result: Values | Refusal) -> Json:
+def encode_result(case: Case, result: Values | Refusal) -> Json:
     if isinstance(result, Refusal):
         return {"error": result.kind}
     outputs = map(_with_placeholders, result.outputs, result.unspecified)
     fields: Json = {"outputs": [encode_tensor(output) for output in outputs]}
     if any(mask.any() for mask in result.unspecified):
         fields["unspecified"] = [np.flatnonzero(mask).tolist() for mask in result.unspecified]
+    if tolerance := case.tolerance(result.outputs[0].dtype):
+        fields["tolerance"] = asdict(tolerance)
     return fields
 
 

@@ -37,7 +37,7 @@ class Observer:
             return self._confirmed(case.call, answer)
         else:
             values = Values.specified(answer)
-            self._mark_unrepeatable(case.call, values)
+            self._mark_unrepeatable(case, case.call, values)
         for output, mask, undefined in zip(values.outputs, values.unspecified, case.undefined, strict=False):
             mask |= np.broadcast_to(undefined, output.shape).ravel()
         return values
@@ -55,7 +55,8 @@ class Observer:
             alone = self.worker.run(_gather(case.expanded, indices[position : position + 1]))
             if isinstance(alone, list):
                 for mask, body, tail in zip(values.unspecified, in_body, alone, strict=True):
-                    mask[index] |= differing(Tensor.of(body.array.flat[position]), tail)[0]
+                    element = Tensor.of(body.array.flat[position])
+                    mask[index] |= differing(element, tail, case.tolerance(tail.dtype))[0]
 
     def _confirmed(self, call: Call, refusal: Refusal) -> Refusal:
         for worker in (self.worker, *self.isa_workers):
@@ -64,13 +65,13 @@ class Observer:
                 raise InexpressibleError("it is refused in only some runs")
         return refusal
 
-    def _mark_unrepeatable(self, call: Call, values: Values) -> None:
+    def _mark_unrepeatable(self, case: Case, call: Call, values: Values) -> None:
         for worker in (self.worker, *self.isa_workers):
             again = worker.run(call)
             if not isinstance(again, list) or not same_types(again, values.outputs):
                 raise InexpressibleError("it crashes, is refused or changes its type in only some runs")
             for mask, first, second in zip(values.unspecified, values.outputs, again, strict=True):
-                mask |= differing(first, second)
+                mask |= differing(first, second, case.tolerance(first.dtype))
 
     def _survivors(self, case: Case, crash: Crash) -> Values:
         """The result of a call that crashes, with every element that can be had without the crash."""
@@ -82,25 +83,25 @@ class Observer:
             raise InexpressibleError(f"it crashes ({crash.reason}), and gives no result on ones either")
         values = Values(outputs, [np.ones(output.array.size, bool) for output in outputs])
         if case.expanded is not None and outputs[0].array.size > 1:
-            self._bisect(case.expanded, np.arange(outputs[0].array.size), values)
+            self._bisect(case, case.expanded, np.arange(outputs[0].array.size), values)
             if not values.unspecified[0].any():
                 raise InexpressibleError(f"it crashes ({crash.reason}), though none of its elements does")
         return values
 
-    def _bisect(self, expanded: Call, indices: Indices, values: Values) -> None:
+    def _bisect(self, case: Case, expanded: Call, indices: Indices, values: Values) -> None:
         call = _gather(expanded, indices)
         answer = self.worker.run(call)
         if isinstance(answer, Refusal):
             raise InexpressibleError(f"some elements crash and others are refused ({answer.kind})")
         if isinstance(answer, list):
             part = Values.specified(answer)
-            self._mark_unrepeatable(call, part)
+            self._mark_unrepeatable(case, call, part)
             for number, output in enumerate(answer):
                 values.outputs[number].array.flat[indices] = output.array.ravel()
                 values.unspecified[number][indices] = part.unspecified[number]
         elif indices.size > 1:
             for half in np.array_split(indices, 2):
-                self._bisect(expanded, half, values)
+                self._bisect(case, expanded, half, values)
 
 
 def _gather(expanded: Call, indices: Indices) -> Call:

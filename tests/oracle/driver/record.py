@@ -29,7 +29,7 @@ def record(suite: Suite, environment: Environment) -> None:
                 continue
             if isinstance(result, Values):
                 observer.mark_position_dependent(case, result, ~result.unspecified[0])
-            lines.append(encode_question(case, environment) | encode_result(result))
+            lines.append(encode_question(case, environment) | encode_result(case, result))
 
     path = PROJECT_FOLDER / "tests" / "cases" / environment.framework / f"{environment.release}.jsonl"
     write_cases(path, lines)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driver.suite import Mask
+from driver.suite import Mask, Tolerance
 from runners.protocol import Tensor
 
 
@@ -23,10 +23,15 @@ def same_types(these: Sequence[Tensor], those: Sequence[Tensor]) -> bool:
     return [(t.dtype, t.shape) for t in these] == [(t.dtype, t.shape) for t in those]
 
 
-def differing(first: Tensor, second: Tensor) -> Mask:
+def differing(first: Tensor, second: Tensor, tolerance: Tolerance | None = None) -> Mask:
     """A flat mask of the elements that differ. Any NaN equals any NaN, and -0 differs from +0."""
     a, b = first.array.ravel(), second.array.ravel()
     different: Mask = a != b
     if a.dtype.kind == "f":
         different = (different | (np.signbit(a) != np.signbit(b))) & ~(np.isnan(a) & np.isnan(b))
+    if tolerance:
+        with np.errstate(all="ignore"):
+            wanted = a.astype(float)
+            close = np.abs(wanted - b) <= tolerance.absolute + tolerance.relative * np.abs(wanted)
+        different &= ~(close & np.isfinite(wanted))
     return different

@@ -15,6 +15,14 @@ from runners.protocol import Call, Tensor
 Mask = NDArray[np.bool_]
 
 
+@dataclass(frozen=True)
+class Tolerance:
+    """The error may be `absolute` plus `relative` times the expected magnitude."""
+
+    relative: float
+    absolute: float
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     id: str
@@ -24,6 +32,8 @@ class Case:
     expanded: Call | None = None
     # For each output, the elements that are undefined by a rule, such as an out-of-range C++ cast.
     undefined: Sequence[Mask] = ()
+    # By the result's type. It must be the bound that opsem declares, and None for an exact operator.
+    tolerance: Callable[[str], Tolerance | None] = lambda _result: None
 
 
 def elementwise(case_id: str, call: Call, undefined: Sequence[Mask] = ()) -> Case:

@@ -55,26 +55,31 @@ def judge(observer: Observer, case: Case, question: Json, reply: Json) -> Tally:
     ):
         # Testing every element's position would take a call each, so only the disputed ones are tested.
         if case.expanded is not None:
-            observer.mark_position_dependent(case, expected, np.any(_disputed(expected, actual), axis=0))
+            observer.mark_position_dependent(
+                case, expected, np.any(_disputed(case, expected, actual), axis=0)
+            )
         tally.skipped = sum(int(mask.sum()) for mask in expected.unspecified)
         tally.compared = sum(mask.size for mask in expected.unspecified) - tally.skipped
-        reason = _first_dispute(expected, actual)
+        reason = _first_dispute(case, expected, actual)
     else:
         reason = f"opsem gives {_summary(actual)}, the framework {_summary(expected)}"
 
     if reason:
-        tally.failures.append(Failure(reason, question | encode_result(expected)))
+        tally.failures.append(Failure(reason, question | encode_result(case, expected)))
     return tally
 
 
-def _disputed(expected: Values, actual: Values) -> list[Mask]:
+def _disputed(case: Case, expected: Values, actual: Values) -> list[Mask]:
     """For each output, the elements that the framework specifies and that opsem gets wrong or leaves open."""
     sides = zip(expected.outputs, actual.outputs, expected.unspecified, actual.unspecified, strict=True)
-    return [(differing(want, got) | left_open) & ~skipped for want, got, skipped, left_open in sides]
+    return [
+        (differing(want, got, case.tolerance(want.dtype)) | left_open) & ~skipped
+        for want, got, skipped, left_open in sides
+    ]
 
 
-def _first_dispute(expected: Values, actual: Values) -> str | None:
-    for number, mask in enumerate(_disputed(expected, actual)):
+def _first_dispute(case: Case, expected: Values, actual: Values) -> str | None:
+    for number, mask in enumerate(_disputed(case, expected, actual)):
         if mask.any():
             index = mask.argmax()
             got = (
