@@ -1,4 +1,4 @@
-"""NumPy's division and remainder ufuncs."""
+"""NumPy's division and remainder ufuncs, followed by its other elementwise operators."""
 
 from collections.abc import Iterator
 from itertools import combinations, cycle, product
@@ -12,11 +12,13 @@ from generators.dtypes import INTEGERS, NUMPY_TYPES, integer_limits, rounded, sh
 from generators.shapes import HARD_SHAPE_PAIRS, random_shape_pair, shape_name
 from generators.values import concatenated, random_values, small_values
 from runners.protocol import Call, Tensor
+from suites import _numpy_elementwise
 
 # These three choose their result type alike, so they take turns in the cases about types.
 ROUNDING_OPERATORS = ("floor_divide", "remainder", "fmod")
 OPERATORS = ("true_divide", *ROUNDING_OPERATORS)
 
+RELEASES = ("2.5.4", "2.5.5")
 ISA_LEVELS = [{"NPY_DISABLE_CPU_FEATURES": "X86_V4"}, {"NPY_DISABLE_CPU_FEATURES": "X86_V4 X86_V3"}]
 
 # Python scalars whose conversion to the array's type rounds once, rounds twice, or overflows.
@@ -82,9 +84,11 @@ def broadcast_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield case(op, f"broadcast-{shape_name(first)}-{shape_name(second)}", x, y)
 
 
-def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
+def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
     for family in (value_cases, promotion_cases, weak_scalar_cases, broadcast_cases):
         yield from family(rng)
+    if environment.release == RELEASES[-1]:
+        yield from _numpy_elementwise.recorded(rng)
 
 
 def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
@@ -105,12 +109,13 @@ def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
         yield case(op, "broadcast", *map(any_values, random_shape_pair(rng)))
         for other in rng.choice(NUMPY_TYPES, 3).tolist():
             yield case(op, "mixed", values, random_values(rng, other, values.shape))
+    yield from _numpy_elementwise.live(rng)
 
 
 SUITE = Suite(
     environments=[
         Environment("numpy", release, python="3.12", pip=[f"numpy=={release}"], isa_levels=ISA_LEVELS)
-        for release in ("2.5.4", "2.5.5")
+        for release in RELEASES
     ],
     recorded=recorded,
     live=live,
