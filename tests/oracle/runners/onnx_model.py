@@ -12,6 +12,9 @@ from runners.protocol import Call
 # Attributes that name a type. Importing onnx teaches NumPy the names that it lacks.
 TYPE_ATTRIBUTES = ("to", "output_dtype", "precision")
 
+# A case may write these as whole numbers.
+FLOAT_ATTRIBUTES = ("alpha", "min", "max")
+
 IR_VERSION = 13
 
 # ONNX Runtime's own operators, which have one output and a domain with a single version.
@@ -25,6 +28,7 @@ def make_model(call: Call, newest_opset: int) -> Any:
         name: helper.np_dtype_to_tensor_dtype(np.dtype(value)) if name in TYPE_ATTRIBUTES else value
         for name, value in call.attrs.items()
     }
+    attrs.update({name: float(attrs[name]) for name in FLOAT_ATTRIBUTES if name in attrs})
     opset = attrs.pop("opset", newest_opset)
     inputs = [f"input{number}" if tensor else "" for number, tensor in enumerate(call.inputs)]
     opsets = [helper.make_opsetid("", opset)]

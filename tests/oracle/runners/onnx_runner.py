@@ -11,12 +11,14 @@ from onnx.reference import ReferenceEvaluator
 from onnx.reference.ops.op_dequantize_linear import DequantizeLinear_25
 from onnx.reference.ops.op_quantize_linear import QuantizeLinear_23
 
-from runners.onnx_int8 import RESTATEMENTS
+from runners import onnx_elementwise, onnx_int8
 from runners.onnx_model import make_model
 from runners.protocol import Call, Tensor, refusals
 
 VERSION = onnx.__version__
 NEWEST_OPSET = onnx.defs.onnx_opset_version()
+
+RESTATEMENTS = {**onnx_int8.RESTATEMENTS, **onnx_elementwise.RESTATEMENTS}
 
 REFUSALS = {
     "Unrecognized attribute|Required attribute|axis is out of boundary|block_size must be": "attribute",
@@ -25,6 +27,7 @@ REFUSALS = {
     "Attribute \\w+ has incorrect size": "attribute",
     "Incompatible dimensions|wrong rank|Shape inconsistencies|must match output channels": "shape",
     "non-broadcastable": "shape",
+    "No Op registered|Unexpected value for direction": "attribute",
 }
 
 # Left alone, the evaluator keeps its opset 21 class, which knows nothing of `precision`.

@@ -25,6 +25,10 @@ REFUSALS = {
     "channels . is not|kernel_shape is not compatible|shape invalid|zero point is not valid": "shape",
     "[Mm]ust be a scalar|Non per-tensor quantization": "shape",
     "all zero points should be 0|per-channel filter must be same": "value",
+    "No Op registered|fmod (attribute )?must|Invalid direction|min_ <= max_": "attribute",
+    # A float16 node has been cast to float32, at an opset that lacks that kernel too, or that form of Cast.
+    "Failed to find kernel|Mismatched attribute type in 'InsertedPrecisionFreeCast": "dtype",
+    "Attempting to broadcast|should be a scalar|must have the same shape": "shape",
 }
 
 

@@ -10,6 +10,7 @@ from driver.suite import Case, Mask, Suite
 from generators.casts import fits
 from generators.dtypes import rounded
 from runners.protocol import Tensor
+from suites import _onnx_standard_elementwise
 from suites._onnx import OnnxCases
 from suites._onnx_conv import ConvCases
 from suites._onnx_dequantize import DequantizeCases
@@ -64,6 +65,7 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
         yield CASES.quantize("integers", question)
     for cases in INT8_CASES:
         yield from cases.recorded(rng)
+    yield from _onnx_standard_elementwise.recorded(rng)
 
 
 def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
@@ -74,6 +76,7 @@ def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
         yield CASES.quantize("mixed", random_quantization(rng, random_layout(rng), types, **attrs))
     for cases in INT8_CASES:
         yield from cases.live(rng)
+    yield from _onnx_standard_elementwise.live(rng)
 
 
 SUITE = Suite([Environment("onnx", "1.21.0", python="3.12", pip=ONNX_PINS)], recorded, live)

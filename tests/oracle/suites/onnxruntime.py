@@ -10,7 +10,7 @@ from driver.suite import Case, Mask, Suite
 from generators.casts import fits
 from generators.dtypes import rounded
 from runners.protocol import Tensor
-from suites import _onnxruntime_binary
+from suites import _onnxruntime_binary, _onnxruntime_elementwise
 from suites._onnx import OnnxCases, halves, matrix
 from suites._onnx_conv import ConvCases
 from suites._onnx_dequantize import DequantizeCases
@@ -78,12 +78,14 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     for cases in INT8_CASES:
         yield from cases.recorded(rng)
     yield from _onnxruntime_binary.recorded(rng)
+    yield from _onnxruntime_elementwise.recorded(rng)
 
 
 def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
     for cases in (CASES, *INT8_CASES):
         yield from cases.live(rng)
     yield from _onnxruntime_binary.live(rng)
+    yield from _onnxruntime_elementwise.live(rng)
 
 
 SUITE = Suite(
