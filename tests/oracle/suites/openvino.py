@@ -1,6 +1,5 @@
-"""Divide, Mod, FloorMod and FakeQuantize on OpenVINO's core kernels."""
+"""OpenVINO's suite. This file has the cases of Divide, Mod and FloorMod on the core kernels."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import cycle, product
@@ -15,7 +14,8 @@ from generators.dtypes import ALL_TYPES, INTEGERS, SIGNED, integer_limits, short
 from generators.shapes import HARD_SHAPE_PAIRS, Shape, random_axis_shapes, random_shape_pair, shape_name
 from generators.values import concatenated, random_values, small_values
 from runners.protocol import Call, Tensor
-from suites import _openvino_quantize
+from suites import _openvino_convert, _openvino_elementwise, _openvino_quantize
+from suites._openvino_shapes import may_overrun
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Operator:
         return Call(f"openvino.{self.name}", [x, y], {**self.attrs, **attrs})
 
 
+RELEASES = ("2026.4.0", "2026.5.1")
 WIDE_TYPES = ("int32", "int64", "uint32", "uint64", "float16", "bfloat16", "float32")
 DIVIDE = Operator("Divide", "Divide", WIDE_TYPES)
 OPERATORS = (
@@ -71,14 +72,6 @@ def out_of_range_casts(call: Call, environment: Environment) -> list[Mask]:
     with np.errstate(all="ignore"):
         remainder = dividend - divisor * np.floor(dividend / divisor)
     return [~((float(low) <= remainder) & (remainder < float(high + 1)))]
-
-
-def may_overrun(x: Shape, y: Shape, rule: str) -> bool:
-    """Some empty broadcasts read and write out of bounds, so their answer depends on stray memory."""
-    if rule == "pdpd":
-        return 0 in y and 0 not in x
-    is_safe = x == y or 0 in (*x[-1:], *y[-1:]) or 1 in (math.prod(x), math.prod(y))
-    return rule == "numpy" and 0 in (*x, *y) and not is_safe
 
 
 def value_case(op: Operator, label: str, x: Tensor, y: Tensor, environment: Environment) -> Case:
@@ -139,6 +132,12 @@ def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Cas
         yield from refused_type_cases(op)
     yield from broadcast_cases(rng)
     yield from _openvino_quantize.recorded(rng)
+    if environment.release == RELEASES[-1]:
+        yield from _openvino_elementwise.recorded(rng)
+        yield from _openvino_convert.recorded()
+    else:
+        yield from _openvino_elementwise.recorded_briefly()
+        yield from _openvino_convert.recorded_briefly()
 
 
 def random_shape_cases(rng: np.random.Generator, op: Operator, dtype: str) -> Iterator[Case]:
@@ -169,12 +168,21 @@ def live(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
                 yield from random_shape_cases(rng, op, dtype)
         yield from refused_type_cases(op)
     yield from _openvino_quantize.live(rng)
+    yield from _openvino_elementwise.live(rng)
+    yield from _openvino_convert.live(rng)
 
 
 SUITE = Suite(
     environments=[
-        Environment("openvino", release, python="3.12", pip=[f"openvino=={release}", "numpy==2.4.6"])
-        for release in ("2026.4.0", "2026.5.1")
+        Environment(
+            "openvino",
+            release,
+            python="3.12",
+            pip=[f"openvino=={release}", "numpy==2.4.6"],
+            variables={"CI": "true"},  # Otherwise importing openvino sends a usage event to its makers.
+            isa_levels=[{"ONEDNN_MAX_CPU_ISA": level} for level in ("AVX2", "AVX512_CORE")],
+        )
+        for release in RELEASES
     ],
     recorded=recorded,
     live=live,
