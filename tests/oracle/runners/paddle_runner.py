@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from contextlib import nullcontext
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Sequence
 
 import numpy as np
 import paddle
 
+from runners.paddle_float8 import FLOAT8_TYPES, float8_bits, from_float8_bits
 from runners.protocol import Call, Tensor, refusals
 
 if TYPE_CHECKING:
@@ -27,7 +29,11 @@ REFUSALS = {
     r"does not have kernel|kernel with key .* is not registered|There are no kernels": "dtype",
     "Type promotion only support|must be Tensor, but got|Input object type error": "dtype",
     "holds the wrong type|type of data we are trying to retrieve": "dtype",
-    "for scale/output is not supported": "dtype",
+    "for scale/output is not supported|duplicable Variable Y must be consistent": "dtype",
+    "'(bool|int|float)' object has no attribute '(shape|dtype)'|`condition` is expected to be": "dtype",
+    "max should be greater than": "value",
+    "data_format must be one of": "attribute",
+    r"in prelu\(\)|The dims of Inputs\(Condition\)": "shape",
     "'(quant_axis|bit_length|round_type)' should be": "attribute",
     "number of first scale values must be the same": "shape",
     # 1.8 checks the axis on its own, before it looks at a shape.
@@ -71,10 +77,22 @@ def run_operator(call: Call) -> Tensor:
     return from_array(np.array(result), result.shape())
 
 
+def to_argument(tensor: Tensor | None) -> Any:
+    if tensor is None:
+        return None
+    if tensor.dtype in FLOAT8_TYPES:
+        bits = paddle.to_tensor(float8_bits(tensor).ravel())
+        return bits.view(tensor.dtype).reshape(tensor.shape)
+    return tensor.array.item() if tensor.weak else paddle.to_tensor(to_array(tensor))
+
+
 def run_function(call: Call) -> Tensor:
     paddle.disable_static(paddle.CPUPlace())
-    operands = [each.array.item() if each.weak else paddle.to_tensor(to_array(each)) for each in call.tensors]
-    result = getattr(paddle, call.name)(*operands, **call.attrs)
+    # Before 2.5 bfloat16 has no name of its own.
+    attrs = {name: "uint16" if value == "bfloat16" else value for name, value in call.attrs.items()}
+    result = attrgetter(call.name)(paddle)(*map(to_argument, call.inputs), **attrs)
+    if call.attrs.get("dtype") in FLOAT8_TYPES:
+        return from_float8_bits(result.numpy().view(np.uint8), call.attrs["dtype"])
     return from_array(result.numpy(), result.shape)
 
 

@@ -1,4 +1,4 @@
-"""Paddle's division, remainder and quantization: a saved program's operators, and the Python functions."""
+"""Paddle's elementwise operators and quantization: a saved program's operators, and the Python functions."""
 
 from driver.suite import Suite
 from suites.paddle.environments import ENVIRONMENTS

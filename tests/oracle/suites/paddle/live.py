@@ -12,6 +12,7 @@ from generators.shapes import random_axis_shapes, random_shape_pair
 from generators.values import random_values, reshaped, small_values
 from runners.protocol import Tensor
 from suites.paddle import quantize
+from suites.paddle.elementwise import live as elementwise
 from suites.paddle.release import OPERATORS, TYPES, Release, broadcast_case
 
 SHAPES_PER_OPERATOR = 30
@@ -65,3 +66,4 @@ def live(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
         for family in (value_cases, shape_cases, type_cases):
             yield from family(rng, release, op)
     yield from quantize.live(rng, release)
+    yield from elementwise.live(rng, release)

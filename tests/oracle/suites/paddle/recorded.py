@@ -13,6 +13,7 @@ from generators.shapes import HARD_SHAPE_PAIRS, Shape, shape_name
 from generators.values import concatenated, reshaped
 from runners.protocol import Tensor
 from suites.paddle import quantize
+from suites.paddle.elementwise import recorded as elementwise
 from suites.paddle.release import FUNCTIONS, OPERATORS, TYPES, WIDE_FLOATS, Release, broadcast_case
 
 AXIS_CASES: Sequence[tuple[Shape, Shape, int]] = (
@@ -195,3 +196,4 @@ def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Cas
     for family in (value_cases, rank_cases, broadcast_cases, promotion_cases, scalar_cases):
         yield from family(Release.of(environment))
     yield from quantize.recorded(rng, Release.of(environment))
+    yield from elementwise.recorded(Release.of(environment))

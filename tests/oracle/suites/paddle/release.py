@@ -39,6 +39,11 @@ class Release:
     def operators_and_functions(self) -> tuple[str, ...]:
         return (*OPERATORS, *self.functions)
 
+    @property
+    def flushes_subnormals(self) -> bool:
+        """In the dynamic graph only."""
+        return (2, 1) <= self.number <= (2, 3)
+
     def kernel_types(self, op: str, axis: int | None = None) -> tuple[str, ...]:
         if op in FLOOR_DIVISIONS:
             return TYPES[1:] if self.number >= (2, 5) else WIDE_INTEGERS

@@ -1,0 +1,1 @@
+"""Paddle's elementwise operators, other than division and remainder."""
