@@ -123,6 +123,10 @@ def scalar_cases(rng: Generator, release: Release) -> Iterator[Case]:
         # An integer power never returns from a negative exponent.
         if is_float(dtype) or 0 <= y.array < 2**30:
             yield case(release, "pow", "weak", x, y)
+    for name, _ in product(("pow", "equal") if release.number >= (2, 2) else ("pow",), repeats(release, 6)):
+        yield case(
+            release, name, "weak-shape", small_values(rng, "float32", random_shape(rng)), Tensor.scalar(2)
+        )
     for dtype, _ in product(BY_NAME["equal"].types(release), repeats(release, 8)):
         y = python_scalar(rng)
         near = rounded(y.array + np.arange(-1, 2), dtype), rounded(rounded(y.array, "float32").array, dtype)

@@ -24,9 +24,7 @@ def unspecified(release: Release, call: Call) -> list[Mask]:
             mask = _scalar_power(release, x, y) if y.weak else _power(release, x, y)
             if flushes and call.name == "pow":
                 # libm reads a subnormal's bits, but its arithmetic sees a zero.
-                subnormal = _is_subnormal(x.array) | (
-                    not y.weak and y.dtype == x.dtype and _is_subnormal(y.array)
-                )
+                subnormal = _is_subnormal(x.array) | _is_subnormal(_exponent(x, y))
                 mask = subnormal if mask is None else subnormal | mask
         elif call.name in ("fmax", "fmin") and x.dtype == y.dtype and x.dtype in WIDE_INTEGERS:
             chosen = getattr(np, call.name)(x.array, y.array)
@@ -73,6 +71,14 @@ def _selects_subnormal(name: str, x: NDArray[Any], y: NDArray[Any]) -> Mask | No
     first, second = (y, x) if y.ndim > x.ndim else (x, y)
     a, b = _flushed(first), _flushed(second)
     return _is_subnormal(np.where(a > b if name == "maximum" else a < b, first, second))
+
+
+def _exponent(x: Tensor, y: Tensor) -> NDArray[Any]:
+    """In the base's float type. A Python scalar is a float32 first, and widening flushes it."""
+    if not y.weak:
+        return y.array.astype(x.dtype)
+    narrow = y.array.astype(np.float32)
+    return narrow if x.dtype == "float32" else _flushed(narrow)
 
 
 def _is_near_tie(base: NDArray[Any], exponent: NDArray[Any]) -> Mask:
