@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -30,8 +31,16 @@ REFUSALS = {
     "scale must be finite and positive|only supports symmetric|xnn create|kernel zero point to be": "value",
     # The last of those messages prints the zero point as a character, which a negative one is not.
     "UnicodeDecodeError.* in position 72": "value",
-    "converted to type float without overflow": "value",
+    "converted to type .* without overflow|Integers to negative integer powers|At least one of": "value",
+    "invalid combination of arguments|must be Tensor, not|Type promoting not supported": "dtype",
+    "the `-` operator|Bool(ean)? inputs not supported|expected condition to be a boolean": "dtype",
+    "argument alpha must not be|Boolean alpha only|with negative limits|min_val cannot be": "attribute",
+    "Mismatch of parameter numbers|to be a scalar or 1D tensor|Not allow zero-dim input": "shape",
 }
+
+# The message does not say whether the number that overflows is an input or one of these attributes.
+SCALAR_ATTRIBUTES = {"alpha", "negative_slope", "min_val", "max_val"}
+ATTRIBUTE_OVERFLOW = {"converted to type .* without overflow": "attribute"}
 
 
 def to_torch(tensor: Tensor) -> Any:
@@ -39,6 +48,9 @@ def to_torch(tensor: Tensor) -> Any:
         return tensor.array.item()
     dtype = getattr(torch, tensor.dtype)
     stored = torch.from_numpy(tensor.array)
+    if stored.is_floating_point():
+        # A case file has only the quiet NaN, and libm's fmax and pow treat a signalling one differently.
+        stored = stored.masked_fill(stored.isnan(), math.nan)
     if tensor.quantization:
         return with_quantization(stored, tensor.quantization)
     # Nothing converts to the 4-bit types, which are shells of one byte an element.
@@ -53,10 +65,11 @@ def from_torch(result: Any) -> Tensor:
 
 
 def compute(call: Call) -> Tensor:
-    operands = [to_torch(tensor) for tensor in call.tensors]
+    operands = [tensor and to_torch(tensor) for tensor in call.inputs]
     if call.name in ADAPTERS:
         return from_torch(ADAPTERS[call.name](call, *operands))
-    return from_torch(attrgetter(call.name)(torch)(*operands, **call.attrs))
+    attrs = {name: getattr(torch, value) if name == "dtype" else value for name, value in call.attrs.items()}
+    return from_torch(attrgetter(call.name)(torch)(*operands, **attrs))
 
 
 @lru_cache(maxsize=None)
@@ -67,5 +80,5 @@ def avx2_process() -> ProcessPoolExecutor:
 
 
 def run(call: Call) -> list[Tensor]:
-    with refusals(REFUSALS):
+    with refusals(REFUSALS), refusals(ATTRIBUTE_OVERFLOW if SCALAR_ATTRIBUTES & set(call.attrs) else {}):
         return [avx2_process().submit(compute, call).result() if call.backend == "avx2" else compute(call)]

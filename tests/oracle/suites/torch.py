@@ -1,4 +1,4 @@
-"""torch.div, with its three rounding modes and its type promotion, and the quantized operators."""
+"""torch.div, with its three rounding modes and its type promotion, and the other families of operators."""
 
 from collections.abc import Iterator
 from itertools import cycle, product
@@ -12,10 +12,11 @@ from generators.dtypes import ALL_TYPES, FLOATS, SIGNED, is_float, rounded, shor
 from generators.shapes import HARD_SHAPE_PAIRS, random_shape_pair, shape_name
 from generators.values import concatenated, random_values, small_values
 from runners.protocol import Call, Tensor
-from suites import _torch_linear, _torch_quantize
+from suites import _torch_elementwise, _torch_elementwise_live, _torch_linear, _torch_quantize
+from suites._torch_operators import OLD_FLOOR_DIVIDES, describe, with_odd_integers
+from suites._torch_unstable import HALVES
 
 MODES = (None, "trunc", "floor")
-HALVES = ("float16", "bfloat16")
 KERNEL_TYPES = ("uint8", *SIGNED, *FLOATS, "bfloat16")
 PROMOTED_TYPES = tuple(dtype for dtype in ALL_TYPES if dtype not in ("int4", "uint4"))
 WEAK_TYPES = ("bool", "int64", "float64")
@@ -30,11 +31,6 @@ def case(mode: str | None, label: str, x: Tensor, y: Tensor) -> Case:
     call = Call("torch.div", [x, y], {"rounding_mode": mode} if mode else {})
     # With 16-bit floats a one-element divisor selects another formula, so no element can be rerun alone.
     return Case(case_id, call) if {x.dtype, y.dtype} & set(HALVES) else elementwise(case_id, call)
-
-
-def describe(*tensors: Tensor) -> str:
-    kinds = ("weak" if tensor.weak else shape_name(tensor.shape) for tensor in tensors)
-    return "-".join(f"{short_name(t.dtype)}_{kind}" for t, kind in zip(tensors, kinds, strict=True))
 
 
 def same_type_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -89,7 +85,10 @@ def promotion_cases(rng: np.random.Generator) -> Iterator[Case]:
             yield case(mode, f"i8-by-weak-{divisor}", x, Tensor.scalar(divisor))
 
 
-def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
+def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
+    if environment.release in OLD_FLOOR_DIVIDES:
+        yield from _torch_elementwise.recorded_of_old_release(OLD_FLOOR_DIVIDES[environment.release])
+        return
     yield from same_type_cases(rng)
     yield from half_precision_cases()
     yield from promotion_cases(rng)
@@ -102,6 +101,7 @@ def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
         yield Case(f"div-mode-{mode or 'null'}", Call("torch.div", operands, {"rounding_mode": mode}))
     yield from _torch_quantize.recorded(rng)
     yield from _torch_linear.recorded(rng)
+    yield from _torch_elementwise.recorded(rng)
 
 
 def random_operand(rng: np.random.Generator, length: int) -> Tensor:
@@ -111,14 +111,10 @@ def random_operand(rng: np.random.Generator, length: int) -> Tensor:
     return random_values(rng, str(rng.choice(PROMOTED_TYPES)), shape)
 
 
-def with_odd_integers(tensor: Tensor) -> Tensor:
-    """An odd integer is neither zero nor the lowest value, in whichever type it is wrapped to."""
-    if is_float(tensor.dtype):
-        return tensor
-    return Tensor(tensor.dtype, np.asarray(tensor.array | np.ones_like(tensor.array)), tensor.weak)
-
-
-def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
+def live(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
+    if environment.release in OLD_FLOOR_DIVIDES:
+        yield from _torch_elementwise_live.live_of_old_release(rng, OLD_FLOOR_DIVIDES[environment.release])
+        return
     for mode, dtype in product(MODES, KERNEL_TYPES):
         x, y = random_pairs(rng, dtype, int(rng.integers(1, 6000)))
         yield case(mode, "random", *(without_traps(x, y) if mode else (x, y)))
@@ -131,17 +127,21 @@ def live(rng: np.random.Generator, _: Environment) -> Iterator[Case]:
         yield case(mode, "mixed", *(with_odd_integers(random_operand(rng, length)) for _side in "xy"))
     yield from _torch_quantize.live(rng)
     yield from _torch_linear.live(rng)
+    yield from _torch_elementwise_live.live(rng)
+
+
+def cpu_build(release: str, python: str, *conda: str) -> Environment:
+    isa_levels = [{"ATEN_CPU_CAPABILITY": level} for level in ("avx2", "default")]
+    return Environment("torch", release, python=python, conda=conda, isa_levels=isa_levels)
 
 
 SUITE = Suite(
     environments=[
-        Environment(
-            "torch",
-            "2.10.0",
-            python="3.12",
-            conda=["pytorch-cpu=2.10.0=cpu_generic*", "numpy=2.5.4"],
-            isa_levels=[{"ATEN_CPU_CAPABILITY": level} for level in ("avx2", "default")],
-        )
+        *(
+            cpu_build(release, "3.10", f"pytorch={release}=cpu*", "numpy=1.26.4")
+            for release in OLD_FLOOR_DIVIDES
+        ),
+        cpu_build("2.10.0", "3.12", "pytorch-cpu=2.10.0=cpu_generic*", "numpy=2.5.4"),
     ],
     recorded=recorded,
     live=live,
