@@ -20,6 +20,7 @@ MAIN_TYPES = {None: ("float32", "int32", "bool"), "cpu": ("float32", "int32", "i
 
 # Clamp's min and max: zeros of either sign, beyond the types, and with no integer in between.
 BOUNDS = ((0, 1e30), (-1e10, -0.0), (-0.0, 0), (2.3, 2.6), (-5, -2), (300, 40000), (2**24 + 1, 3e9))
+FINE_BOUNDS = (2 + 2.0**-30, 2**24 + 3)  # Rounding these to float32 changes the integers between them.
 ALPHAS = (1, -0.3)
 
 # Operator, type, x and y, on the CPU plugin.
@@ -34,7 +35,7 @@ CPU_QUIRKS: Sequence[tuple[str, str, Sequence[float], Sequence[float]]] = (
     ("Power", "int32", [2, -1, -2, 0], [-1, -3, -1, -1]),
 )
 
-# Operator, type and x. With pdpd these run on a core kernel, or are refused if there is none.
+# Operator, type and x. With pdpd, the type and the ranks decide which of these run on a core kernel.
 FALLBACKS: Sequence[tuple[str, str, Sequence[float]]] = (
     ("Add", "int8", [127, -128]),
     ("Add", "bfloat16", [1024, 2.0**-130]),
@@ -76,8 +77,14 @@ def fault_cases(backend: str | None) -> Iterator[Case]:
 def fallback_cases() -> Iterator[Case]:
     for name, dtype, x in FALLBACKS:
         op = with_attrs(find(name, "cpu"), auto_broadcast="pdpd")
-        for y in (3, [3, 3]):
+        for y in (3, [3]):
             yield _openvino_shapes.shaped_case(op, rounded(x, dtype), rounded(y, dtype))
+
+
+def fine_bound_cases() -> Iterator[Case]:
+    low, high = FINE_BOUNDS
+    for backend in BACKENDS:
+        yield from value_cases(with_attrs(find("Clamp", backend), min=low, max=high), ["int8", "int32"])
 
 
 def attribute_cases(backend: str | None) -> Iterator[Case]:
@@ -93,11 +100,12 @@ def recorded(rng: np.random.Generator) -> Iterator[Case]:
     for turn, (op, accepted) in enumerate(TABLE):
         main = [dtype for dtype in accepted if dtype in MAIN_TYPES[op.backend]]
         others = [dtype for dtype in accepted if dtype not in main]
-        yield from value_cases(op, [*main, *in_turn(others, turn, 3)])
-        yield from type_cases(op, in_turn(refused_types(op, accepted), turn, 3))
+        yield from value_cases(op, [*main, *in_turn(others, turn, 6)])
+        yield from type_cases(op, in_turn(refused_types(op, accepted), turn, 4))
     for name, dtype, x, y in CPU_QUIRKS:
         yield find(name, "cpu").case(f"quirk-{short_name(dtype)}", rounded(x, dtype), rounded(y, dtype))
     yield from fallback_cases()
+    yield from fine_bound_cases()
     for backend in BACKENDS:
         yield from attribute_cases(backend)
         yield from fault_cases(backend)
@@ -111,6 +119,7 @@ def recorded_briefly() -> Iterator[Case]:
         if op.backend == "cpu" and name_of(op) in ("Divide", *COMPARISONS):
             yield from value_cases(op, ["int8", "int32", "int64"])
     yield from fallback_cases()
+    yield from fine_bound_cases()
 
 
 def live_value_case(rng: np.random.Generator, op: Operator, dtype: str) -> Case:
@@ -144,5 +153,6 @@ def live(rng: np.random.Generator) -> Iterator[Case]:
                 for alpha in ALPHAS:
                     yield live_value_case(rng, with_attrs(op, alpha=alpha), dtype)
     yield from fallback_cases()
+    yield from fine_bound_cases()
     for backend in BACKENDS:
         yield from fault_cases(backend)

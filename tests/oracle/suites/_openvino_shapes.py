@@ -8,7 +8,7 @@ from itertools import cycle
 import numpy as np
 
 from driver.suite import Case
-from generators.dtypes import INTEGERS, rounded, short_name
+from generators.dtypes import INTEGERS, UNSIGNED, rounded, short_name
 from generators.elementwise import Operator
 from generators.shapes import (
     HARD_SHAPE_PAIRS,
@@ -69,7 +69,7 @@ def stretches_to(y: Shape, x: Shape) -> bool:
 def drops_axis(op: Operator, dtype: str) -> bool:
     """Whether the CPU plugin checks the shapes by pdpd, and then lines them up as NumPy does."""
     name = name_of(op)
-    is_rewritten = dtype != "uint8" if name == "Subtract" else name == "Divide" and dtype not in INTEGERS
+    is_rewritten = dtype not in UNSIGNED if name == "Subtract" else name == "Divide" and dtype not in INTEGERS
     return op.backend == "cpu" and (is_rewritten or name in (*COMPARISONS, *LOGICAL, *SHIFTS))
 
 
@@ -134,6 +134,8 @@ def recorded(rng: np.random.Generator, backend: str | None) -> Iterator[Case]:
         yield from binary_cases(rng, with_attrs(op, auto_broadcast="none"), dtype, (2,), y)
     add = with_attrs(find("Add", backend), auto_broadcast="pdpd")
     yield from binary_cases(rng, add, "float32", (2,), (2, 2))
+    subtract = with_attrs(find("Subtract", backend), auto_broadcast="pdpd", axis=0)
+    yield from binary_cases(rng, subtract, "uint32", (2, 2), (2,))
     for dtype in ("float32", "int32"):
         less = with_attrs(find("Less", backend), auto_broadcast="pdpd", axis=1)
         yield from binary_cases(rng, less, dtype, (2, 2), (2,))
