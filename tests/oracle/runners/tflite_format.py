@@ -8,6 +8,7 @@ from typing import Any, Mapping, Sequence
 
 import flatbuffers
 import numpy as np
+from numpy.typing import NDArray
 
 from runners.protocol import Call, Tensor
 
@@ -26,24 +27,41 @@ OPTIONS = {
     "LOGISTIC": None,
 }
 
+# Of the operators that are asked only about plain tensors, those that have options.
+PLAIN_OPTIONS = {"DIV": "DivOptions", "LEAKY_RELU": "LeakyReluOptions", "CAST": "CastOptions"}
+
+COMPARISONS = ("EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL")
+
 # Their inputs after the first are constants in a converted model, and XNNPACK takes them only then.
-WITH_CONSTANTS = ("FULLY_CONNECTED", "CONV_2D", "DEPTHWISE_CONV_2D", "MEAN")
+WITH_CONSTANTS = ("FULLY_CONNECTED", "CONV_2D", "DEPTHWISE_CONV_2D", "MEAN", "PRELU")
+
+# Two to a byte. The interpreter's Python side cannot feed them, so they are constants too.
+PACKED = ("int4", "uint4")
 
 ENUMERATIONS = {
     "padding": "Padding",
     "fused_activation_function": "ActivationFunctionType",
     "weights_format": "FullyConnectedOptionsWeightsFormat",
     "quantized_bias_type": "TensorType",
+    "out_data_type": "TensorType",
 }
 
 # A model keeps these on the output tensor, not among the operator's options.
 OUTPUT_ATTRIBUTES = ("output_dtype", "output_scale", "output_zero_point", "axis")
 
 
+def _usual_output_dtype(call: Call) -> str:
+    if call.name in COMPARISONS:
+        return "bool"
+    if call.name == "CAST":
+        return str(call.attrs["out_data_type"])
+    return "float32" if call.name == "DEQUANTIZE" else call.tensors[call.name == "SELECT_V2"].dtype
+
+
 def output_type(call: Call) -> tuple[str, dict[str, Any]]:
     """The output's element type and quantization."""
     attrs = call.attrs
-    dtype = attrs.get("output_dtype", "float32" if call.name == "DEQUANTIZE" else call.tensors[0].dtype)
+    dtype = attrs.get("output_dtype", _usual_output_dtype(call))
     if "output_scale" not in attrs:
         return dtype, {}
     return dtype, {
@@ -65,6 +83,25 @@ def output_attributes(output: Tensor, first_input: Tensor) -> dict[str, Any]:
     return {**attrs, "output_scale": fields["scale"][0], "output_zero_point": fields["zero_point"][0]}
 
 
+def to_stored(tensor: Tensor) -> NDArray[Any]:
+    """The interpreter's Python side lacks bfloat16, so a model takes and gives its bits."""
+    if tensor.dtype == "bfloat16":
+        return np.array(tensor.array.view(np.uint32) >> 16, np.uint16)
+    return tensor.array.copy()
+
+
+def from_stored(array: NDArray[Any], dtype: str) -> NDArray[Any]:
+    return np.array(array.astype(np.uint32) << 16).view(np.float32) if dtype == "bfloat16" else array
+
+
+def _constant_bytes(tensor: Tensor) -> NDArray[Any]:
+    data = np.frombuffer(to_stored(tensor).tobytes(), np.uint8)
+    if tensor.dtype not in PACKED:
+        return data
+    nibbles = np.pad(data & 15, (0, data.size % 2))
+    return np.asarray(nibbles[::2] | nibbles[1::2] << 4)
+
+
 @dataclass(frozen=True)
 class Format:
     schema: Any
@@ -74,9 +111,9 @@ class Format:
         tensors, buffers, fed = [], [self._table("Buffer")], []
         for index, tensor in enumerate(call.tensors):
             tensors.append(self._tensor(tensor.dtype, tensor.shape, tensor.quantization))
-            if index and call.name in WITH_CONSTANTS:
+            if (index and call.name in WITH_CONSTANTS) or tensor.dtype in PACKED:
                 tensors[-1].buffer = len(buffers)
-                buffers.append(self._table("Buffer", data=np.frombuffer(tensor.array.tobytes(), np.uint8)))
+                buffers.append(self._table("Buffer", data=_constant_bytes(tensor)))
             else:
                 fed.append(index)
         output = len(tensors)
@@ -85,9 +122,10 @@ class Format:
 
         operator = self._table("Operator", inputs=list(range(output)), outputs=[output])
         self._set_options(operator, call)
-        code = getattr(self.schema.BuiltinOperator, call.name)
-        codes = [self._table("OperatorCode", deprecatedBuiltinCode=code, builtinCode=code)]
+        codes = [self._operator_code(call.name)]
         graph = self._table("SubGraph", tensors=tensors, inputs=fed, outputs=[output], operators=[operator])
+        if self._expose_bfloat16_bits(graph):
+            codes.append(self._operator_code("BITCAST"))
         return self.pack(
             self._table("Model", version=3, operatorCodes=codes, subgraphs=[graph], buffers=buffers)
         )
@@ -135,6 +173,27 @@ class Format:
             attrs["quantized_bias_type"] = attrs["quantized_bias_type"].lower()
         return attrs
 
+    def _operator_code(self, name: str) -> Any:
+        code = getattr(self.schema.BuiltinOperator, name)
+        # The older field is one signed byte, whose largest value defers to the newer field.
+        return self._table("OperatorCode", deprecatedBuiltinCode=min(code, 127), builtinCode=code)
+
+    def _expose_bfloat16_bits(self, graph: Any) -> bool:
+        """Makes each bfloat16 tensor uint16, joined to the operator by a BITCAST. True if there is one."""
+        operator = graph.operators[0]
+        for ends in (operator.inputs, operator.outputs):
+            for place, index in enumerate(ends):
+                outer = graph.tensors[index]
+                if self.dtype(outer) != "bfloat16":
+                    continue
+                outer.type, ends[place] = self.schema.TensorType.UINT16, len(graph.tensors)
+                graph.tensors.append(self._tensor("bfloat16", outer.shape, {}))
+                is_input = ends is operator.inputs
+                source, target = (index, ends[place]) if is_input else (ends[place], index)
+                bitcast = self._table("Operator", opcodeIndex=1, inputs=[source], outputs=[target])
+                graph.operators.insert(0 if is_input else len(graph.operators), bitcast)
+        return len(graph.operators) > 1
+
     def _set_options(self, operator: Any, call: Call) -> None:
         fields = {}
         for name, value in call.attrs.items():
@@ -142,7 +201,7 @@ class Format:
                 field = re.sub("_(.)", lambda match: match[1].upper(), name)
                 enumeration = name in ENUMERATIONS and getattr(self.schema, ENUMERATIONS[name])
                 fields[field] = getattr(enumeration, value.upper()) if enumeration else value
-        table = OPTIONS[call.name]
+        table = {**OPTIONS, **PLAIN_OPTIONS}.get(call.name)
         if table:
             operator.builtinOptionsType = getattr(self.schema.BuiltinOptions, table)
             operator.builtinOptions = self._table(table, **fields)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Sequence
 
 from runners.protocol import Call, Tensor, refusals
-from runners.tflite_format import Format, output_type
+from runners.tflite_format import Format, from_stored, output_type, to_stored
 
 RESOLVERS = {
     "reference": "BUILTIN_REF",
@@ -17,10 +17,14 @@ RESOLVERS = {
 
 # Most messages quote the condition that failed.
 REFUSALS = {
+    r"Division by 0|div\.cc:\d+ data\[i\] != ": "division_by_zero",
+    r"POW does not support negative value": "value",
+    r"unsupported by op|not supported by|(only|Only .*) support|Does not support type": "dtype",
+    r"Unsupported data ?type|is not supported, requires|only currently supports": "dtype",
     r"stride_\w+ > 0|dilation_\w+ > 0|params->activation": "attribute",
     r"->type |is_supported_type|is_optional_bias_int|not supported for per-channel|output types": "dtype",
     r"zero_point|_offset != 0|_shift|scale|has_bias|input_num_dims|Invalid axis|elegate": "value",
-    r"not broadcastable|dims->|NumDimensions|NumElements|SizeOfDimension|channels? %": "shape",
+    r"not broadcastable|dims->|NumDimensions|NumElements|SizeOfDimension|HaveSameShapes|channels? %": "shape",
 }
 
 
@@ -39,7 +43,8 @@ class Runtime:
                     self.prepared(replace(call, backend="reference"))
                 raise
         dtype, quantization = output_type(call)
-        return [Tensor(dtype, interpreter.get_tensor(len(call.tensors)), quantization=quantization)]
+        result = from_stored(interpreter.get_tensor(len(call.tensors)), dtype)
+        return [Tensor(dtype, result, quantization=quantization)]
 
     def prepared(self, call: Call) -> Any:
         """An interpreter that holds the call's inputs."""
@@ -48,20 +53,28 @@ class Runtime:
         for details in interpreter.get_input_details():
             tensor = call.tensors[details["index"]]
             if tensor.array.size:
-                interpreter.set_tensor(details["index"], tensor.array.copy())
+                interpreter.set_tensor(details["index"], to_stored(tensor))
         return interpreter
 
     def load(self, model: bytes, backend: str | None) -> Any:
         resolver = self.interpreter_module.OpResolverType[RESOLVERS[backend or "reference"]]
-        interpreter = self.interpreter_module.Interpreter(
-            model_content=model, experimental_op_resolver_type=resolver, num_threads=1
-        )
+        try:
+            interpreter = self.interpreter_module.Interpreter(
+                model_content=model, experimental_op_resolver_type=resolver, num_threads=1
+            )
+        except ValueError as error:
+            # TensorFlow's reference resolver omits CEIL, ELU and ROUND, which have one kernel for both.
+            if resolver.name != RESOLVERS["reference"] or "Didn't find op" not in str(error):
+                raise
+            return self.load(model, "optimized")
         interpreter.allocate_tensors()
         return interpreter
 
     def _output_shape(self, call: Call) -> Sequence[int]:
         """The kernels work the shape out, but the delegate expects the model to state it."""
         shape = call.tensors[0].shape
+        if call.name == "SELECT_V2":  # On single elements its kernel keeps the stated shape, too.
+            shape = max((tensor.shape for tensor in call.tensors), key=len)
         if call.backend == "xnnpack":
             with suppress(RuntimeError):  # Whether the delegate refuses too is for the real run to say.
                 interpreter = self.load(self.format.single_operator(call, shape), "reference")

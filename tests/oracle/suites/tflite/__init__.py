@@ -6,7 +6,7 @@ import numpy as np
 
 from driver.environment import Environment
 from driver.suite import Case, Suite
-from suites.tflite import activations, arithmetic, conversion, faults, linear, logistic, reduction
+from suites.tflite import activations, arithmetic, conversion, faults, linear, logistic, plain, reduction
 
 FAMILIES = (conversion, arithmetic, linear, reduction, logistic, activations, faults)
 
@@ -19,12 +19,14 @@ def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Cas
     for family, family_rng in zip(FAMILIES, rng.spawn(len(FAMILIES)), strict=True):
         for question in family.recorded(family_rng):
             yield from question.cases(environment)
+    yield from plain.recorded(rng, environment.framework)
 
 
 def live(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
     for family in FAMILIES:
         for question in family.live(rng):
             yield from question.cases(environment)
+    yield from plain.live(rng, environment.framework)
 
 
 TENSORFLOW = Environment(
