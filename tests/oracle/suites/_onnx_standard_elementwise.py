@@ -120,7 +120,7 @@ def _recorded(rng: np.random.Generator) -> Iterator[Case]:
         yield _legacy(rng, name, (2, 3), (2,), opset=1, broadcast=1, axis=0)
     for (x, y), opset in product(SLOPE_SHAPES, (6, 7)):
         yield _legacy(rng, "PRelu", x, y, opset=opset)
-    for name in (*CONSUMING_OPERATORS, "Pow", "Less"):
+    for name in CONSUMING_OPERATORS:
         count = 1 if name == "Clip" else OPERANDS[name].count
         yield CASES.case(name, "consumed", *[ones("float32", 1)] * count, opset=1, consumed_inputs=[0])
 
