@@ -1,5 +1,4 @@
 // The declarations of NumPy, in opsem::numpy.
 #pragma once
 
-#include "opsem/frameworks/numpy/divide.hpp"
-#include "opsem/op/operator.hpp"
+#include "opsem/frameworks/numpy/all.hpp"

@@ -1,5 +1,4 @@
 // The declarations of oneDNN, in opsem::onednn.
 #pragma once
 
-#include "opsem/frameworks/onednn/product.hpp"
-#include "opsem/op/operator.hpp"
+#include "opsem/frameworks/onednn/all.hpp"

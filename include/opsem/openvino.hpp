@@ -1,6 +1,4 @@
 // The declarations of OpenVINO, in opsem::openvino.
 #pragma once
 
-#include "opsem/frameworks/openvino/divide.hpp"
-#include "opsem/frameworks/openvino/quantize.hpp"
-#include "opsem/op/operator.hpp"
+#include "opsem/frameworks/openvino/all.hpp"

@@ -1,6 +1,4 @@
 // The declarations of Paddle, in opsem::paddle.
 #pragma once
 
-#include "opsem/frameworks/paddle/divide.hpp"
-#include "opsem/frameworks/paddle/quantize.hpp"
-#include "opsem/op/operator.hpp"
+#include "opsem/frameworks/paddle/all.hpp"

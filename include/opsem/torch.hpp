@@ -1,6 +1,4 @@
 // The declarations of PyTorch, in opsem::torch.
 #pragma once
 
-#include "opsem/frameworks/torch/divide.hpp"
-#include "opsem/frameworks/torch/quantize.hpp"
-#include "opsem/op/operator.hpp"
+#include "opsem/frameworks/torch/all.hpp"

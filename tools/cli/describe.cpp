@@ -34,9 +34,10 @@ bool matches(std::string_view name, std::string_view pattern) {
 
 Json statements_json(const Statements& statements, const char* key) {
   Json list = Json::array();
-  for (const auto& [aspect, text, when] : statements) {
+  for (const auto& [aspect, text, when, rule] : statements) {
     list.push_back({{key, aspect}, {"text", text}});
     if (!when.empty()) list.back()["when"] = when;
+    if (!rule.empty()) list.back()["rule"] = rule;
   }
   return list;
 }
@@ -57,7 +58,7 @@ void print_statements(const char* title, const Statements& statements) {
   if (statements.empty()) return;
   Table table;
   std::string_view previous;
-  for (const auto& [aspect, text, when] : statements) {
+  for (const auto& [aspect, text, when, rule] : statements) {
     table.push_back({aspect == previous ? "" : aspect, when.empty() ? text : concat('(', when, ") ", text)});
     previous = aspect;
   }

@@ -26,6 +26,8 @@ Json reply_json(const std::string& id, const Reply& reply) {
       json["unspecified"].push_back(detail::list_json<std::size_t>(positions));
     json["message"] = reply.status.message();
   }
+  if (const auto& bound = reply.tolerance)
+    json["tolerance"] = {{"relative", bound->relative}, {"absolute", bound->absolute}};
   json["evidence"] = name_of(reply.provenance.evidence);
   return json;
 }
@@ -47,6 +49,9 @@ void add_rows(Table& table, const std::string& op, const Reply& reply) {
   }
   if (reply.status.answer() == Answer::unspecified)
     table.push_back({"", concat("unspecified: ", reply.status.message())});
+  if (const auto& bound = reply.tolerance)
+    table.push_back(
+        {"", concat("approximate: within ", bound->absolute, " + ", bound->relative, " * |value|")});
   const bool doubtful = reply.status.has_outputs() && reply.provenance.evidence == Evidence::assumed;
   if (doubtful) table.push_back({"", describe(reply.provenance)});
 }

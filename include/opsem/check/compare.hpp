@@ -3,8 +3,10 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 
 #include "opsem/core/tensor.hpp"
+#include "opsem/core/tolerance.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -23,12 +25,17 @@ bool same_bits(T a, T b) {
 namespace detail {
 
 /// The row-major positions at which two tensors of one type and shape differ.
-inline Vector<std::size_t> differing_positions(const Tensor& a, const Tensor& b) {
+inline Vector<std::size_t> differing_positions(const Tensor& got, const Tensor& want,
+                                               std::optional<Tolerance> tolerance = std::nullopt) {
   Vector<std::size_t> positions;
-  visit_dtype(a.dtype(), [&](auto tag) {
+  visit_dtype(got.dtype(), [&](auto tag) {
     using T = typename decltype(tag)::type;
-    for (std::size_t position = 0; position < a.size(); ++position) {
-      if (!same_bits(a.at<T>(position), b.at<T>(position))) positions.push_back(position);
+    for (std::size_t position = 0; position < got.size(); ++position) {
+      const T a = got.at<T>(position);
+      const T b = want.at<T>(position);
+      if (same_bits(a, b)) continue;
+      if (!tolerance || !tolerance->allows(static_cast<double>(widen(a)), static_cast<double>(widen(b))))
+        positions.push_back(position);
     }
   });
   return positions;

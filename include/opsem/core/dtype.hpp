@@ -77,7 +77,8 @@ inline constexpr DTypeSet unsigned_integers = uint8 | uint16 | uint32 | uint64;
 inline constexpr DTypeSet integers = signed_integers | unsigned_integers;
 inline constexpr DTypeSet bytes = int8 | uint8;
 inline constexpr DTypeSet half_floats = float16 | bfloat16;
-inline constexpr DTypeSet floats = half_floats | float32 | float64;
+inline constexpr DTypeSet wide_floats = float32 | float64;
+inline constexpr DTypeSet floats = half_floats | wide_floats;
 inline constexpr DTypeSet numbers = integers | floats;
 inline constexpr DTypeSet nibbles = int4 | uint4;
 inline constexpr DTypeSet float8s = float8_e4m3fn | float8_e5m2;
@@ -107,6 +108,25 @@ constexpr void for_each_dtype(DTypeSet set, Visitor&& visitor) {
   }
 }
 
+/// How many members come before `dtype`.
+constexpr std::size_t place_in(DTypeSet set, DType dtype) {
+  std::size_t place = 0;
+  for (auto bits = static_cast<std::uint32_t>(set) & (static_cast<std::uint32_t>(set_of(dtype)) - 1);
+       bits != 0; bits &= bits - 1)
+    ++place;
+  return place;
+}
+
+constexpr std::size_t count_in(DTypeSet set) { return place_in(set, DType::none); }
+
+/// The member at that place, or none.
+constexpr DType member_of(DTypeSet set, std::size_t place) {
+  for (std::size_t index = 0; index < dtype_count; ++index) {
+    if (contains(set, static_cast<DType>(index)) && place-- == 0) return static_cast<DType>(index);
+  }
+  return DType::none;
+}
+
 }  // namespace detail
 
 /// NumPy's name, or that of ml_dtypes.
@@ -120,6 +140,12 @@ constexpr bool is_float(DType dtype) { return contains(dtypes::floats | dtypes::
 constexpr bool is_integer(DType dtype) { return contains(dtypes::integers | dtypes::nibbles, dtype); }
 constexpr bool is_signed_integer(DType dtype) {
   return contains(dtypes::signed_integers | dtypes::int4, dtype);
+}
+
+/// Of a float, without its hidden bit.
+constexpr int mantissa_bits(DType dtype) {
+  constexpr int bits[] = {3, 2, 10, 7, 23, 52};
+  return bits[static_cast<std::size_t>(dtype) - static_cast<std::size_t>(DType::float8_e4m3fn)];
 }
 
 /// The range of an integer type.

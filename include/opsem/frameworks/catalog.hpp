@@ -4,6 +4,7 @@
 // they are templates. Linking opsem::compiled spares that.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -42,7 +43,7 @@ Span<Binding> catalog() {
 
 inline Result<Binding> find_binding(Span<Binding> bindings, std::string_view op) {
   for (const Binding& binding : bindings) {
-    const auto& [framework, name, terms] = binding.declaration;
+    const auto& [framework, name, parts] = binding.declaration;
     const std::size_t dot = framework.name.size();
     if (op.size() > dot && op[dot] == '.' && op.substr(0, dot) == framework.name &&
         op.substr(dot + 1) == name)
@@ -88,6 +89,7 @@ detail::Vector<std::string> operator_names() {
   detail::Vector<std::string> names;
   for (const detail::Binding& binding : detail::catalog<Deferred>())
     names.push_back(detail::full_name(binding.declaration));
+  std::sort(names.begin(), names.end());
   return names;
 }
 

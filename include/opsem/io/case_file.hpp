@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "opsem/core/tolerance.hpp"
 #include "opsem/io/file.hpp"
 #include "opsem/io/tensor_json.hpp"
 
@@ -29,7 +31,7 @@ struct Case {
   Tensors outputs;
   Refusal error = Refusal::none;
   Positions unspecified;
-  bool has_tolerance = false;
+  std::optional<Tolerance> tolerance;
 };
 
 namespace detail {
@@ -82,10 +84,21 @@ inline Status read_unspecified(const Json& lists, Case& into) {
   return {};
 }
 
+inline Status read_tolerance(const Json& json, Case& into) {
+  if (json.is_null()) return {};
+  const auto bound = [&](const char* name) {
+    const Json& number = field(json, name);
+    return number.is_null() ? 0 : parse_number<double>(scalar_text(number)).value_or(-1);
+  };
+  if (json.is_object()) into.tolerance = {bound("relative"), bound("absolute")};
+  if (into.tolerance && into.tolerance->relative >= 0 && into.tolerance->absolute >= 0) return {};
+  return invalid("tolerance must hold the numbers relative and absolute, neither negative");
+}
+
 inline Status read_expectation(const Json& json, Case& into) {
   const Json& outputs = field(json, "outputs");
   const Json& error = field(json, "error");
-  into.has_tolerance = !field(json, "tolerance").is_null();
+  if (const Status status = read_tolerance(field(json, "tolerance"), into); !status) return status;
   if (!error.is_null()) {
     if (!outputs.is_null()) return invalid("a case has outputs or an error, not both");
     for (const Refusal kind :

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "opsem/check/compare.hpp"
@@ -15,9 +16,10 @@ OPSEM_BEGIN_NAMESPACE
 /// What opsem says to one call.
 struct Reply {
   Status status;
-  Tensors outputs;        ///< if the status has outputs
-  Positions unspecified;  ///< likewise
-  Provenance provenance;  ///< if the operator was found
+  Tensors outputs;                          ///< if the status has outputs
+  Positions unspecified;                    ///< likewise
+  Provenance provenance;                    ///< if the operator was found
+  std::optional<Tolerance> tolerance = {};  ///< if it is approximate on these inputs
 };
 
 inline Reply reply_to(const Result<Operator>& op, Span<Tensor> inputs) {
@@ -27,6 +29,9 @@ inline Reply reply_to(const Result<Operator>& op, Span<Tensor> inputs) {
   Reply reply = {outputs.status(), {}, {}, op->provenance()};
   if (!reply.status.has_outputs()) return reply;
   reply.outputs = outputs.value_even_if_unspecified();
+  TensorTypes types;
+  for (const Tensor& input : inputs) types.push_back(input.constant_type());
+  reply.tolerance = op->tolerance(types).value();
   for (const Tensor& mask : masks) {
     auto& positions = reply.unspecified.emplace_back();
     for (std::size_t position = 0; !reply.status && position < mask.size(); ++position) {
@@ -68,11 +73,13 @@ inline std::string output_difference(const Case& expected, const Reply& reply, s
   const auto marked = without(reply.unspecified[output], expected.unspecified[output]);
   if (!marked.empty())
     return concat("opsem leaves element ", marked[0], " unspecified, and the case does not");
-  const auto differing = without(differing_positions(got, want), expected.unspecified[output]);
+  const auto tolerance = reply.tolerance ? expected.tolerance : std::nullopt;
+  const auto differing = without(differing_positions(got, want, tolerance), expected.unspecified[output]);
   if (differing.empty()) return {};
-  return concat(differing.size(), " of ", want.size(), " differ; element ", differing[0], ": got ",
-                element_text(got, differing[0]), ", want ", element_text(want, differing[0]),
-                expected.has_tolerance ? " (the operator is exact, so the tolerance does not apply)" : "");
+  return concat(
+      differing.size(), " of ", want.size(), " differ; element ", differing[0], ": got ",
+      element_text(got, differing[0]), ", want ", element_text(want, differing[0]),
+      expected.tolerance && !tolerance ? " (the operator is exact, so the tolerance does not apply)" : "");
 }
 
 }  // namespace detail

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <limits>
 
-#include "opsem/kernels/binary.hpp"
+#include "opsem/kernels/scalar_rule.hpp"
 #include "opsem/rules/divide.hpp"
 
 OPSEM_BEGIN_NAMESPACE

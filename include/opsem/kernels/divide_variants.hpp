@@ -6,6 +6,7 @@
 
 #include "opsem/kernels/divide.hpp"
 #include "opsem/rules/divide_variants.hpp"
+#include "opsem/rules/flushing.hpp"
 
 #ifdef OPSEM_SIMD
 
@@ -61,8 +62,56 @@ struct BatchForm<rules::FloorModViaDouble, T> {
   }
 };
 
-/// Flushing changes nothing while the operands lie well inside the range: a quotient is then far from
-/// subnormal, and so is a remainder, which is a multiple of an operand's last place.
+// A zero divisor never takes the vector path.
+template <class T>
+struct BatchForm<rules::TruncDivOrOnes, T> : BatchForm<rules::TruncDiv, T> {};
+template <class T>
+struct BatchForm<rules::FloorDivOrOnes, T> : BatchForm<rules::FloorDiv, T> {};
+template <class T>
+struct BatchForm<rules::TruncModOrDividend, T> : BatchForm<rules::TruncMod, T> {};
+template <class T>
+struct BatchForm<rules::TruncModViaDouble, T> : BatchForm<rules::TruncMod, T> {};
+
+template <class T>
+struct FloorOfQuotientForm {
+  using Lane = T;
+  static bool apply(simd::Batch<T> x, simd::Batch<T> y, simd::Batch<T>& result) {
+    result = simd::floor(simd::divide(x, y));
+    return true;
+  }
+};
+
+template <>
+struct BatchForm<rules::FloorOfQuotient, float> : FloorOfQuotientForm<float> {};
+template <>
+struct BatchForm<rules::FloorOfQuotientInDouble, float> : FloorOfQuotientForm<double> {};
+
+template <>
+struct BatchForm<rules::TruncModByFormula, float> : DivisionForm<float> {
+  static bool apply(Batch x, Batch y, Batch& result) {
+    result = x - simd::unfused_product(y, simd::trunc(simd::divide(x, y)));
+    return true;
+  }
+};
+
+template <>
+struct BatchForm<rules::FloorModByFormula, float> : DivisionForm<float> {
+  static bool apply(Batch x, Batch y, Batch& result) {
+    result = x - simd::unfused_product(y, simd::floor(simd::divide(x, y)));
+    return true;
+  }
+};
+
+template <>
+struct BatchForm<rules::ProductWithHalfReciprocal, float16> : DivisionForm<float16> {
+  static bool apply(Batch x, Batch y, Batch& result) {
+    result = x * simd::rounded_to<float16>(simd::divide(Batch(1), y));
+    return true;
+  }
+};
+
+/// Flushing changes nothing while the operands lie well inside the range: a remainder, which is a multiple of
+/// an operand's last place, is then far from subnormal.
 template <class Unflushed, class T>
 struct FlushingForm : DivisionForm<T> {
   template <class Batch>
@@ -76,7 +125,7 @@ struct FlushingForm : DivisionForm<T> {
 };
 
 template <class T>
-struct BatchForm<rules::TrueDivFlushing, T> : FlushingForm<rules::TrueDiv, T> {};
+struct BatchForm<rules::TruncModFlushing, T> : FlushingForm<rules::TruncMod, T> {};
 
 template <class T>
 struct BatchForm<rules::FloorModFlushing, T> : FlushingForm<rules::FloorModKeepingZero, T> {};

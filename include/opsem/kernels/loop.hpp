@@ -1,22 +1,30 @@
 // The innermost loop: the only part of an elementwise operator that is a template over rule and element type.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 #include "opsem/core/element.hpp"
+#include "opsem/core/span.hpp"
 #include "opsem/rules/rule.hpp"
 
 namespace opsem {
 
-inline constexpr std::size_t max_loop_inputs = 5;
+inline constexpr std::size_t max_loop_inputs = 8;
 
 /// A repeated input holds this many copies, so that a whole vector can be loaded from it.
-inline constexpr std::size_t repeated_copies = 16;
+inline constexpr std::size_t repeated_copies = 64;
 
 struct LoopInput {
   const void* data = nullptr;
   std::size_t step = 1;  ///< 1 for consecutive elements, 0 for one value repeated
+
+  /// Without its first `skipped` elements.
+  OPSEM_INLINE LoopInput from(std::size_t skipped, std::size_t element_size) const {
+    return {static_cast<const char*>(data) + skipped * step * element_size, step};
+  }
 };
 
 struct LoopArgs {
@@ -44,8 +52,7 @@ using LoopSource = Loop (*)(const LoopKey& key);
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
 
-/// Specialised for each kind of rule, with `template <class In, class Out> static Hazard loop(const
-/// LoopArgs&)`.
+/// Specialised for each kind of rule, with a member template `loop<In, Out>` that is a Loop.
 template <class Rule, class = void>
 struct Kernel;
 
@@ -98,24 +105,47 @@ OPSEM_NOINLINE OPSEM_FLATTEN Hazard vector_loop(const LoopArgs& shared, Batch ba
   return met;
 }
 
-template <class Rule, DTypeSet Types>
-Loop find_loop_of_rule(const LoopKey& key) {
-  Loop loop = nullptr;
-  visit_dtype<Rule::inputs & Types>(key.input, [&](auto input) {
-    using In = typename decltype(input)::type;
-    constexpr DTypeSet outputs = Rule::outputs == DTypeSet{} ? set_of(dtype_of<In>) : Rule::outputs;
-    visit_dtype<outputs & Types>(key.output, [&](auto output) {
-      loop = &Kernel<Rule>::template loop<In, typename decltype(output)::type>;
-    });
-  });
-  return loop;
+/// A rule's loops, by input type and then by output type.
+struct LoopTable {
+  std::string_view rule;
+  DTypeSet inputs;
+  DTypeSet outputs;
+  bool keeps_type;
+  const Loop* loops;
+};
+
+inline Loop find_loop_in(Span<LoopTable> tables, const LoopKey& key) {
+  for (const auto& [rule, inputs, outputs, keeps_type, loops] : tables) {
+    if (rule != key.rule || !contains(inputs, key.input)) continue;
+    if (keeps_type) return key.output == key.input ? loops[place_in(inputs, key.input)] : nullptr;
+    if (!contains(outputs, key.output)) return nullptr;
+    return loops[place_in(inputs, key.input) * count_in(outputs) + place_in(outputs, key.output)];
+  }
+  return nullptr;
 }
+
+template <class Rule, DTypeSet Types>
+struct LoopsOf {
+  static constexpr bool keeps_type = Rule::outputs == DTypeSet{};
+  static constexpr DTypeSet inputs = Rule::inputs & Types;
+  static constexpr DTypeSet outputs = Rule::outputs & Types;
+  static constexpr std::size_t row = keeps_type ? 1 : count_in(outputs);
+
+  template <std::size_t... Index>
+  static constexpr std::array<Loop, sizeof...(Index)> list(std::index_sequence<Index...> /*all*/) {
+    return {Kernel<Rule>::template loop<
+        ElementOf<member_of(inputs, Index / row)>,
+        ElementOf<keeps_type ? member_of(inputs, Index) : member_of(outputs, Index % row)>>...};
+  }
+
+  static constexpr auto loops = list(std::make_index_sequence<count_in(inputs) * row>{});
+  static constexpr LoopTable table = {Rule::name, inputs, outputs, keeps_type, loops.data()};
+};
 
 template <DTypeSet Types, class... Rule>
 Loop find_loop_among(RuleList<Rule...> /*rules*/, const LoopKey& key) {
-  Loop loop = nullptr;
-  static_cast<void>(((key.rule == Rule::name && (loop = find_loop_of_rule<Rule, Types>(key))) || ...));
-  return loop;
+  static constexpr LoopTable tables[] = {LoopsOf<Rule, Types>::table...};
+  return find_loop_in({tables, sizeof...(Rule)}, key);
 }
 
 /// A LoopSource. Taking its address instantiates these rules for these types, and nothing else.
@@ -125,4 +155,16 @@ Loop find_loop(const LoopKey& key) {
 }
 
 }  // namespace detail
+
+/// Applies a rule of two operands to `count` consecutive pairs, and returns the hazards that it met. `out`
+/// may be exactly `x` or `y`.
+template <class Rule, class T, class Out>
+Hazard apply_rule(const T* x, const T* y, Out* out, std::size_t count) {
+  static_assert(contains(Rule::inputs, dtype_of<T>), "the rule does not take this type");
+  static_assert(contains(Rule::outputs == DTypeSet{} ? set_of(dtype_of<T>) : Rule::outputs, dtype_of<Out>),
+                "the rule does not give this type");
+  const Loop loop = detail::Kernel<Rule>::template loop<ElementOf<dtype_of<T>>, ElementOf<dtype_of<Out>>>;
+  return loop({{{x}, {y}}, out, count});
+}
+
 OPSEM_END_NAMESPACE

@@ -13,7 +13,9 @@ namespace detail {
 
 /// The casts between an operand's own type and the loop's.
 struct Conversion {
-  static constexpr std::size_t most_steps = 4;
+  static constexpr std::size_t most_steps = 8;
+
+  void add(Loop step) { steps[count++] = step; }
 
   Loop steps[most_steps] = {};
   std::size_t count = 0;

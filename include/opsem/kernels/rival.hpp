@@ -1,6 +1,7 @@
 // Finds the elements whose value depends on whether a framework's vector body or its scalar tail takes them.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 
@@ -17,13 +18,14 @@ struct Rivals {
 
   Side tail;
   Side body;
-  std::size_t result_size = 0;  ///< at most 4
+  DType result = DType::none;
 };
 
 /// A Loop over one tile, whose state is a Rivals. It stores the tail's results.
 inline Hazard compare_rivals(const LoopArgs& args) {
-  const auto& [tail, body, size] = *static_cast<const Rivals*>(args.state);
-  alignas(64) char other[4 * TileRunner::direct_tile];
+  const auto& [tail, body, dtype] = *static_cast<const Rivals*>(args.state);
+  const std::size_t size = size_of(dtype);
+  alignas(64) char other[8 * TileRunner::direct_tile];
   LoopArgs side = args;
   side.output = other;
   side.hazards = nullptr;
@@ -35,11 +37,20 @@ inline Hazard compare_rivals(const LoopArgs& args) {
 
   const auto* const results = static_cast<const char*>(args.output);
   if (std::memcmp(results, other, size * args.count) == 0) return met;
-  for (std::size_t index = 0; args.hazards != nullptr && index < args.count; ++index) {
-    const bool differs = std::memcmp(results + index * size, other + index * size, size) != 0;
-    args.hazards[index] = args.hazards[index] | hazard_if(differs, Hazard::depends_on_position);
+  Hazard found = Hazard::none;
+  for (std::size_t index = 0; index < args.count; ++index) {
+    if (std::memcmp(results + index * size, other + index * size, size) == 0) continue;
+    bool both_nan = false;
+    visit_dtype<dtypes::floats>(dtype, [&](auto tag) {
+      using T = typename decltype(tag)::type;
+      both_nan = std::isnan(widen(load_element<T>(results, index))) &&
+                 std::isnan(widen(load_element<T>(other, index)));
+    });
+    if (both_nan) continue;
+    found = Hazard::depends_on_position;
+    if (args.hazards != nullptr) args.hazards[index] = args.hazards[index] | found;
   }
-  return met | Hazard::depends_on_position;
+  return met | found;
 }
 
 }  // namespace detail

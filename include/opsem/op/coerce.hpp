@@ -26,6 +26,7 @@ inline std::string describe_attribute_type(const Setting& attribute) {
     case AttributeType::boolean: return "true or false";
     case AttributeType::integer: return "an integer";
     case AttributeType::real: return "a number";
+    case AttributeType::scalar: return "a bool or a number";
     case AttributeType::integers: return "an integer or a list of integers";
     case AttributeType::reals: return "a number or a list of numbers";
     case AttributeType::dtype: return "an element type's name";
@@ -60,6 +61,7 @@ inline AttributeValue coerced(const AttributeValue& value, const Setting& attrib
   }
   if (type == AttributeType::choice || type == AttributeType::dtype) return {};
   if (value.is_list() && type != AttributeType::integers && type != AttributeType::reals) return {};
+  if (type == AttributeType::scalar) return value;
   if (takes_reals) return value.kind() == AttributeValue::Kind::boolean ? AttributeValue() : value;
   AttributeValue integers = as_integers(value);
   if (type != AttributeType::boolean || !integers.has_value()) return integers;

@@ -4,8 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 #include "opsem/core/span.hpp"
+#include "opsem/core/vector.hpp"
 #include "opsem/op/vocabulary.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -20,7 +22,19 @@ struct Framework {
 struct Declaration {
   Framework framework;
   std::string_view op;
-  Span<detail::Term> terms;
+  Span<detail::Term> parts;
+
+  /// With the shared groups written out.
+  detail::Vector<detail::Term> terms() const {
+    detail::Vector<detail::Term> all;
+    for (const detail::Term& part : parts) {
+      const bool is_shared = part.setting.kind == detail::Setting::Kind::shared;
+      const Span<detail::Term> own(is_shared ? part.setting.shared : &part,
+                                   is_shared ? part.setting.value : 1);
+      for (const detail::Term& term : own) all.push_back(term);
+    }
+    return all;
+  }
 };
 
 /// A declaration at a release and a backend. Both may be empty, for the defaults. It borrows all three.
@@ -54,14 +68,62 @@ struct Declared {
   std::array<detail::Term, Count> terms;
 };
 
+namespace detail {
+
+/// Copying the groups that many declarations share would take most of the catalog's time to compile.
+template <class Rules, std::size_t Count>
+constexpr Terms<Rules, 1> refer_to(const Terms<Rules, Count>& named) {
+  return {{Term{{}, {Setting::Kind::shared, {}, {}, {}, Count, {}, nullptr, named.terms.data()}}}};
+}
+
+template <class Part>
+constexpr auto refer_to(const Part&& temporary) {
+  return as_terms(temporary);
+}
+
+template <class Part>
+constexpr auto refer_to(const Part& part) {
+  return as_terms(part);
+}
+
+}  // namespace detail
+
 namespace vocabulary {
 
-/// The family decides the operator's inputs, its outputs and the questions that the parts answer.
+/// The family decides the operator's inputs, its outputs and the questions that the parts answer. A named
+/// group among them is borrowed, so it must be a constant at namespace scope.
 template <class Family, class... Parts>
-constexpr auto declare(const Framework& framework, std::string_view op, const Parts&... parts) {
-  const auto joined = group(Family::defaults, parts...);
+constexpr auto declare(const Framework& framework, std::string_view op, Parts&&... parts) {
+  const auto joined =
+      detail::join({}, detail::refer_to(Family::defaults), detail::refer_to(std::forward<Parts>(parts))...);
   using Joined = decltype(joined);
   return Declared<Family, typename Joined::Rules, Joined::count>{framework, op, joined.terms};
+}
+
+}  // namespace vocabulary
+
+namespace detail {
+
+template <class Family, class Shared>
+struct Declarer {
+  template <class... Parts>
+  constexpr auto operator()(std::string_view op, Parts&&... parts) const {
+    return vocabulary::declare<Family>(framework, op, *shared, std::forward<Parts>(parts)...);
+  }
+
+  Framework framework;
+  const Shared* shared;
+};
+
+}  // namespace detail
+
+namespace vocabulary {
+
+/// For many operators of one family: `declarer<Family>(framework, shared)(op, parts...)`. It borrows
+/// `shared`.
+template <class Family, class Shared>
+constexpr auto declarer(const Framework& framework, const Shared& shared) {
+  return detail::Declarer<Family, Shared>{framework, &shared};
 }
 
 }  // namespace vocabulary

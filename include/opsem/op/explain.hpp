@@ -11,9 +11,10 @@ OPSEM_BEGIN_NAMESPACE
 
 /// One thing that a declaration says.
 struct Statement {
-  std::string aspect;  ///< `arithmetic`
-  std::string text;    ///< `floor_div: the quotient rounded down, as in Python`
-  std::string when;    ///< `on integers`; empty for always
+  std::string aspect;     ///< `arithmetic`
+  std::string text;       ///< `floor_div: the quotient rounded down, as in Python`
+  std::string when;       ///< `on integers`; empty for always
+  std::string rule = {};  ///< `floor_div`, if it names one
 };
 
 using Statements = detail::Vector<Statement>;
@@ -78,7 +79,8 @@ inline Statement describe(const Setting& setting, const Condition& condition, st
     text = concat(describe_attribute_type(setting), has_default ? "; default " : "; ",
                   setting.word == no_default ? "optional" : setting.word);
   }
-  return {std::string(setting.aspect), text, when};
+  return {std::string(setting.aspect), text, when,
+          setting.kind == Setting::Kind::rule ? std::string(setting.word) : ""};
 }
 
 /// A term's condition, less the types that later terms on its aspect take over.
@@ -86,6 +88,7 @@ inline Condition effective_condition(Span<Term> terms, std::size_t index) {
   Condition own = terms[index].condition;
   const Setting& setting = terms[index].setting;
   if (setting.kind == Setting::Kind::quirk || setting.kind == Setting::Kind::gate) return own;
+  if (setting.rule != nullptr && any(setting.rule->hazard)) return own;  // tests add up
   for (std::size_t later = index + 1; later < terms.size(); ++later) {
     const Condition& other = terms[later].condition;
     if (terms[later].setting.aspect != setting.aspect || !includes(own.situation, other.situation)) continue;
@@ -127,7 +130,7 @@ inline Explanation explain(const Binding& binding, const Meaning& meaning) {
     insert_by_aspect(setting.kind == Setting::Kind::attribute ? result.attributes : result.rules,
                      describe(setting, condition, {}));
   }
-  for (const auto& [condition, setting] : binding.declaration.terms) {
+  for (const auto& [condition, setting] : binding.declaration.terms()) {
     if (setting.kind == Setting::Kind::evidence) {
       if (meaning.is_at(condition))
         result.releases.push_back({static_cast<Evidence>(setting.value), setting.word, setting.text});

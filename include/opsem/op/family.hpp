@@ -17,6 +17,7 @@
 #include "opsem/core/parallel.hpp"
 #include "opsem/core/result.hpp"
 #include "opsem/core/tensor_type.hpp"
+#include "opsem/core/tolerance.hpp"
 #include "opsem/kernels/loop.hpp"
 #include "opsem/op/meaning.hpp"
 
@@ -47,6 +48,7 @@ struct Signature {
 struct Inference {
   TensorTypes outputs;
   std::int64_t flops_per_element = 0;  ///< of the first output; may be unknown_dim
+  std::optional<Tolerance> tolerance = {};
 };
 
 /// Runs on buffers that have been checked against the plan's types. Immutable.

@@ -118,6 +118,17 @@ struct Meaning {
     return true;
   }
 
+  /// Only the terms that ask for `fact`, as if it held.
+  Meaning under(Situation fact) const {
+    Meaning narrowed = {name, release, backend, opset, provenance, attributes, {}};
+    for (Term term : terms) {
+      if (!includes(term.condition.situation, fact)) continue;
+      term.condition.situation = term.condition.situation.without(fact);
+      narrowed.terms.push_back(term);
+    }
+    return narrowed;
+  }
+
   std::string name;  ///< `paddle.floor_divide@2.4`
   Version release;
   std::string_view backend;

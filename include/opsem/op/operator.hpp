@@ -21,6 +21,12 @@ struct Binding {
   LoopSource loops;
 };
 
+/// The types that a call on `operands` needs loops for.
+template <class Declared>
+constexpr DTypeSet loop_types(DTypeSet operands) {
+  return operands | Declared::Family::extra_types(operands) | types_used_by(typename Declared::Rules{});
+}
+
 }  // namespace detail
 
 /// A framework's operator at one release and backend, with its attributes. Get one from `find` or `bind`.
@@ -59,6 +65,13 @@ class Operator {
     if (inference->flops_per_element == unknown_dim) return std::optional<std::int64_t>();
     const auto elements = element_count(inference->outputs[0].shape);
     return elements ? detail::checked_product(*elements, inference->flops_per_element) : elements;
+  }
+
+  /// Nothing if the result is exact. Else the framework leaves a libm function or an order of summation open.
+  Result<std::optional<Tolerance>> tolerance(Span<TensorType> inputs) const {
+    const auto inference = analyse(inputs);
+    if (!inference) return inference.status();
+    return inference->tolerance;
   }
 
   /// Needs static shapes. May allocate.
@@ -176,7 +189,7 @@ template <DTypeSet Types = dtypes::all, class Declared>
 Result<Operator> bind(const Declared& declared, Span<Attribute> attributes = {}) {
   using Family = typename Declared::Family;
   const auto located = declared.located();
-  const LoopSource loops = &detail::find_loop<typename Declared::Rules, Types | Family::extra_types(Types)>;
+  const LoopSource loops = &detail::find_loop<typename Declared::Rules, detail::loop_types<Declared>(Types)>;
   return Operator::from({located.declaration, &detail::hooks_of<Family>, loops}, located.release,
                         located.backend, attributes);
 }

@@ -26,9 +26,9 @@ inline Version version_of(const Setting& evidence) {
   return parse_version(evidence.word).value_or(Version{});
 }
 
-inline std::string_view newest_release(const Declaration& declaration) {
+inline std::string_view newest_release(Span<Term> terms) {
   const Setting* newest = nullptr;
-  for (const auto& [condition, setting] : declaration.terms) {
+  for (const auto& [condition, setting] : terms) {
     if (setting.kind != Setting::Kind::evidence) continue;
     if (newest == nullptr || version_of(*newest) < version_of(setting)) newest = &setting;
   }
@@ -54,10 +54,11 @@ inline Provenance find_provenance(const Meaning& meaning, int newest_opset) {
 
 class Resolver {
  public:
-  Resolver(const Declaration& declaration, Meaning& meaning) : declaration_(declaration), meaning_(meaning) {}
+  Resolver(const Framework& framework, Span<Term> terms, Meaning& meaning)
+      : framework_(framework), terms_(terms), meaning_(meaning) {}
 
   Status set_release(std::string_view release) {
-    const std::string_view newest = newest_release(declaration_);
+    const std::string_view newest = newest_release(terms_);
     if (release.empty()) release = newest;
     if (release.empty()) return {};
     if (newest.empty()) return unsupported("it has no releases");
@@ -69,7 +70,7 @@ class Resolver {
   }
 
   Status set_backend(std::string_view backend) {
-    const std::string_view known = declaration_.framework.backends;
+    const std::string_view known = framework_.backends;
     const std::string_view reference = known.substr(0, known.find('|'));
     meaning_.backend = reference;
     if (backend.empty() || backend == reference) return {};
@@ -86,7 +87,7 @@ class Resolver {
 
   /// The opset comes first, since it decides which other attributes exist.
   Status set_opset(Span<Attribute> given) {
-    meaning_.opset = declaration_.framework.newest_opset;
+    meaning_.opset = framework_.newest_opset;
     for (const auto& [name, value] : given) {
       if (!is_opset(name) || !value.has_value()) continue;
       const auto opset = coerce(value, opset_attribute);
@@ -112,7 +113,7 @@ class Resolver {
       if (!attribute.value.has_value()) continue;
       if (const Status status = set(*declared, attribute.value); !status) return status;
     }
-    for (const auto& [condition, setting] : declaration_.terms) {
+    for (const auto& [condition, setting] : terms_) {
       if (setting.kind != Setting::Kind::attribute || !meaning_.is_at(condition)) continue;
       if (meaning_.attribute(setting.aspect) != nullptr) continue;
       if (const Status status = set_default(*find_attribute(setting.aspect)); !status) return status;
@@ -122,13 +123,13 @@ class Resolver {
 
  private:
   bool is_opset(std::string_view name) const {
-    return declaration_.framework.newest_opset > 0 && name == opset_attribute.aspect;
+    return framework_.newest_opset > 0 && name == opset_attribute.aspect;
   }
 
   Result<Setting> find_attribute(std::string_view name) const {
     const Setting* found = nullptr;
     bool exists_elsewhere = false;
-    for (const auto& [condition, setting] : declaration_.terms) {
+    for (const auto& [condition, setting] : terms_) {
       if (setting.kind != Setting::Kind::attribute || setting.aspect != name) continue;
       if (meaning_.is_at(condition)) found = &setting;
       exists_elsewhere = true;
@@ -147,7 +148,7 @@ class Resolver {
       append_item(known, candidate);
     };
     if (meaning_.opset > 0) consider(opset_attribute.aspect);
-    for (const auto& [condition, setting] : declaration_.terms) {
+    for (const auto& [condition, setting] : terms_) {
       if (setting.kind == Setting::Kind::attribute && meaning_.is_at(condition)) consider(setting.aspect);
     }
     return unsupported("unknown attribute ", Quoted{name}, " (it has ", known.empty() ? "none" : known, ')',
@@ -167,7 +168,8 @@ class Resolver {
     return fallback ? set(attribute, *fallback) : fallback.status();
   }
 
-  const Declaration& declaration_;
+  const Framework& framework_;
+  Span<Term> terms_;
   Meaning& meaning_;
 };
 
@@ -176,14 +178,15 @@ inline Result<Meaning> resolve(const Declaration& declaration, std::string_view 
                                std::string_view backend, Span<Attribute> attributes) {
   Meaning meaning;
   meaning.name = full_name(declaration);
-  Resolver resolver(declaration, meaning);
+  const Vector<Term> terms = declaration.terms();
+  Resolver resolver(declaration.framework, terms, meaning);
   Status status = resolver.set_release(release);
   if (status) status = resolver.set_backend(backend);
   if (status) status = resolver.set_opset(attributes);
   if (status) status = resolver.set_attributes(attributes);
   if (!status) return status.within(meaning.name);
 
-  for (const Term& term : declaration.terms) {
+  for (const Term& term : terms) {
     if (meaning.is_at(term.condition)) meaning.terms.push_back(term);
   }
   if (status = meaning.check_gates({}); !status) return status.within(meaning.name);

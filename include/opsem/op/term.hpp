@@ -10,6 +10,7 @@
 #include "opsem/core/dtype.hpp"
 #include "opsem/op/situation.hpp"
 #include "opsem/op/version.hpp"
+#include "opsem/rules/rule.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -25,7 +26,7 @@ constexpr std::string_view name_of(Evidence evidence) {
   return names[static_cast<std::size_t>(evidence)];
 }
 
-enum class AttributeType : std::uint8_t { boolean, integer, real, integers, reals, choice, dtype };
+enum class AttributeType : std::uint8_t { boolean, integer, real, scalar, integers, reals, choice, dtype };
 
 namespace detail {
 
@@ -71,15 +72,32 @@ struct Condition {
   Situation situation = Situation::none;
 };
 
+struct Term;
+
+/// A rule's tag, as data.
+struct RuleFacts {
+  std::string_view name;
+  DTypeSet inputs;
+  DTypeSet outputs;
+  std::size_t operands;
+  DType second;
+  Hazard hazard;
+};
+
+template <class Rule>
+inline constexpr RuleFacts facts_of = {Rule::name,     Rule::inputs, Rule::outputs,
+                                       Rule::operands, Rule::second, Rule::hazard};
+
 struct Setting {
   enum class Kind : std::uint8_t {
     option,     ///< `value` is an enumerator, which `text` describes
-    rule,       ///< `word` is its name, `text` its summary and `value` its input types
+    rule,       ///< `word` is its name and `text` its summary
     types,      ///< `value` is a DTypeSet
     attribute,  ///< `aspect` is its name, `value` its AttributeType, `word` its default, `text` its choices
     gate,  ///< there is no answer, for the reason in `text`; `value` is the Refusal, or none for unsupported
     evidence,  ///< `word` is the release, `value` the Evidence and `text` the source
     quirk,     ///< a remark, in `text`
+    shared,    ///< stands for the `value` terms at `shared`
   };
 
   Kind kind = Kind::quirk;
@@ -89,6 +107,8 @@ struct Setting {
   std::uint32_t value = 0;
   double bounds[2] = {};
   std::string (*describe)(const Setting&) = nullptr;  ///< for an option that `text` cannot hold
+  const Term* shared = nullptr;
+  const RuleFacts* rule = nullptr;
 };
 
 struct Term {

@@ -45,8 +45,15 @@ constexpr Terms<RuleList<>, 1> as_terms(Enum value) {
 template <class Rule, std::enable_if_t<std::is_base_of_v<rules::Rule, Rule>, int> = 0>
 constexpr Terms<RuleList<Rule>, 1> as_terms(Rule /*rule*/) {
   return {{Term{{},
-                {Setting::Kind::rule, Rule::aspect, Rule::name, Rule::summary,
-                 static_cast<std::uint32_t>(Rule::inputs)}}}};
+                {Setting::Kind::rule,
+                 Rule::aspect,
+                 Rule::name,
+                 Rule::summary,
+                 0,
+                 {},
+                 nullptr,
+                 nullptr,
+                 &facts_of<Rule>}}}};
 }
 
 /// Not constexpr: reaching it stops the compilation of a declaration, at a line that gives the reason.
@@ -173,7 +180,7 @@ constexpr auto to(DTypeSet types, const Parts&... parts) {
 }
 
 template <class... Parts>
-constexpr auto where(Situation situation, const Parts&... parts) {
+constexpr auto given(Situation situation, const Parts&... parts) {
   return detail::provided(&detail::Condition::situation, situation, parts...);
 }
 

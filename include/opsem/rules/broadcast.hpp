@@ -90,14 +90,55 @@ constexpr Broadcast broadcast_numpy(const Shape& x, const Shape& y) {
   return detail::stretch_at(x, y, detail::rank_difference(x, y));
 }
 
-/// As NumPy's, but only y stretches, so the result has x's shape.
-constexpr Broadcast broadcast_unidirectional(const Shape& x, const Shape& y) {
+/// JAX's lax: as NumPy's, but the ranks are equal unless an operand is 0-d.
+constexpr Broadcast broadcast_same_rank(const Shape& x, const Shape& y) {
+  const bool ranks_agree = x.rank() == y.rank() || x.rank() == 0 || y.rank() == 0;
+  return ranks_agree ? broadcast_numpy(x, y) : Broadcast{"the ranks must be equal, or one of them 0"};
+}
+
+/// ONNX before opset 7: y lies in x from `axis`, and only y stretches. Without an axis, or if y has one
+/// element, the last dims line up.
+constexpr Broadcast broadcast_onnx_legacy(const Shape& x, const Shape& y, std::optional<std::int64_t> axis) {
   if (!x.has_rank() || !y.has_rank()) return {{}, x, x, Shape::unranked()};
-  if (y.rank() > x.rank()) return {"y's rank must not exceed x's"};
+  const int room = x.rank() - y.rank();
+  if (room < 0) return {"y's rank must not exceed x's"};
+  const std::int64_t start = axis && element_count(y) != 1 ? *axis : room;
+  if (start < 0 || start > room) return {"the axis must leave room for all of y in x"};
   const auto join = [](std::int64_t a, std::int64_t b) {
     return b == 1 || b == unknown_dim ? a : detail::unify_dims(a, b);
   };
-  return detail::align(x, 0, y, x.rank() - y.rank(), join, "each dim of y must equal x's, or be 1");
+  return detail::align(x, 0, y, static_cast<int>(start), join, "each dim of y must equal x's, or be 1");
+}
+
+/// As NumPy's, but only y stretches, so the result has x's shape.
+constexpr Broadcast broadcast_unidirectional(const Shape& x, const Shape& y) {
+  return broadcast_onnx_legacy(x, y, std::nullopt);
+}
+
+/// y is one value, of at most that rank. The result has x's shape, even if x is 0-d.
+constexpr Broadcast broadcast_single(const Shape& x, const Shape& y, int highest_rank) {
+  if (y.rank() > highest_rank || element_count(y).value_or(1) != 1)
+    return {"y must be a single value of a rank that the rule allows"};
+  return broadcast_unidirectional(x, Shape());
+}
+
+/// PRelu's slopes: y is 0-d or [1], or has a value for each index of `axis`. x must then be 2-d or more.
+constexpr Broadcast broadcast_channels(const Shape& x, const Shape& y, int axis) {
+  if (!x.has_rank() || y.rank() != 1 || y[0] == 1 || y[0] == unknown_dim) return broadcast_single(x, y, 1);
+  return x.rank() < 2 ? Broadcast{"only one value goes with a rank below 2"}
+                      : broadcast_onnx_legacy(x, y, axis);
+}
+
+/// Caffe's Scale and Bias: y's dims equal x's from `axis`, which counts from the end if it is negative. No 1
+/// stretches. A 0-d y ignores the axis.
+constexpr Broadcast broadcast_caffe(const Shape& x, const Shape& y, std::int64_t axis = 1) {
+  if (!x.has_rank() || y.rank() == 0) return broadcast_unidirectional(x, y);
+  const std::int64_t start = axis < 0 ? axis + x.rank() : axis;
+  if (start < 0 || start > x.rank() - y.rank()) return {"the axis must leave room for all of y in x"};
+  for (int at = 0; at < y.rank(); ++at) {
+    if (!detail::unify_dims(x[static_cast<int>(start) + at], y[at])) return {"each dim of y must equal x's"};
+  }
+  return detail::stretch_at(x, y, static_cast<int>(start));
 }
 
 /// OpenVINO's PDPD: y lies in x from `axis`, whole, and none of its dims exceeds x's. Axis -1 lines up the

@@ -97,7 +97,7 @@ constexpr T floor_mod(T x, T y) {
 
 namespace rules {
 
-struct DivisionRule : BinaryRule {
+struct DivisionRule : ScalarRule {
   static constexpr DTypeSet inputs = dtypes::numbers;
 
   template <class T>

@@ -42,6 +42,13 @@ constexpr std::optional<DType> join_types(DType a, DType b) {
                    bit_width(wider) > unsigned_bits ? bit_width(wider) : unsigned_bits + 1);
 }
 
+/// What Python calls the higher kind of the two.
+constexpr DType python_type_of(DType a, DType b) {
+  return is_float(a) || is_float(b)       ? DType::float64
+         : is_integer(a) || is_integer(b) ? DType::int64
+                                          : DType::bool_;
+}
+
 constexpr bool either_in(DTypeSet set, DType a, DType b) { return contains(set, a) || contains(set, b); }
 
 }  // namespace detail
@@ -51,13 +58,13 @@ constexpr std::optional<DType> promote_numpy(Operand a, Operand b) {
   if (detail::either_in(dtypes::bfloat16 | dtypes::float8s | dtypes::nibbles, a.dtype, b.dtype))
     return std::nullopt;
   if (a.standing == Standing::python_scalar || b.standing == Standing::python_scalar) {
-    const int kind =
-        detail::kind_rank(detail::kind_rank(a.dtype) > detail::kind_rank(b.dtype) ? a.dtype : b.dtype);
+    const DType kind = detail::python_type_of(a.dtype, b.dtype);
     for (const Operand& operand : {a, b}) {
-      if (operand.standing != Standing::python_scalar && detail::kind_rank(operand.dtype) == kind)
+      if (operand.standing != Standing::python_scalar &&
+          detail::kind_rank(operand.dtype) == detail::kind_rank(kind))
         return operand.dtype;
     }
-    return kind == 2 ? DType::float64 : kind == 1 ? DType::int64 : DType::bool_;
+    return kind;
   }
   // Beside a float, an integer counts as the narrowest float that holds it, or else as float64.
   const auto beside = [](DType own, DType other) {
@@ -84,6 +91,29 @@ constexpr std::optional<DType> promote_torch(Operand a, Operand b) {
   const bool wide_unsigned = detail::either_in(dtypes::unsigned_integers - dtypes::uint8, higher, lower);
   return wide_unsigned && !is_float(higher) && !is_float(lower) ? std::nullopt
                                                                 : detail::join_types(higher, lower);
+}
+
+/// JAX, with 64-bit types on. A Python scalar counts only by its kind; uint64 with a signed integer is
+/// float64.
+constexpr std::optional<DType> promote_jax(Operand a, Operand b) {
+  const bool a_is_weak = a.standing == Standing::python_scalar;
+  if (a_is_weak || b.standing == Standing::python_scalar) {
+    const Operand& weak = a_is_weak ? a : b;
+    const Operand& other = a_is_weak ? b : a;
+    const bool yields = other.standing != Standing::python_scalar &&
+                        detail::kind_rank(other.dtype) >= detail::kind_rank(weak.dtype);
+    return yields ? other.dtype : detail::python_type_of(a.dtype, b.dtype);
+  }
+  const bool kinds_agree = detail::kind_rank(a.dtype) == detail::kind_rank(b.dtype);
+  if (a.dtype != b.dtype && kinds_agree &&
+      detail::either_in(dtypes::float8s | dtypes::nibbles, a.dtype, b.dtype))
+    return std::nullopt;
+  return detail::join_types(a.dtype, b.dtype).value_or(DType::float64);
+}
+
+/// TensorFlow, ONNX, OpenVINO and TFLite: nothing mixes.
+constexpr std::optional<DType> promote_none(Operand a, Operand b) {
+  return a.dtype == b.dtype ? std::optional(a.dtype) : std::nullopt;
 }
 
 /// Two floats meet in the wider, and nothing else mixes.

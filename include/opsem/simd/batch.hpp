@@ -48,6 +48,8 @@ using Ints = Batch<std::int32_t>;
 using Floats = Batch<float>;
 using Doubles = Batch<double>;
 
+inline constexpr std::size_t register_bytes = sizeof(Floats);
+
 template <class To, class From>
 Batch<To> reinterpret(Batch<From> batch) {
 #if XSIMD_VERSION_MAJOR < 11
@@ -58,6 +60,14 @@ Batch<To> reinterpret(Batch<From> batch) {
 }
 
 }  // namespace detail::simd
+OPSEM_END_NAMESPACE
+
+#else
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail::simd {
+inline constexpr std::size_t register_bytes = 0;
+}
 OPSEM_END_NAMESPACE
 
 #endif

@@ -61,6 +61,11 @@ Batch<F> sign_bit(Batch<F> lanes) {
 }
 
 template <class F>
+Batch<F> negated(Batch<F> lanes) {
+  return lanes ^ Batch<F>(F{-0.0});
+}
+
+template <class F>
 Batch<F> with_sign_of(Batch<F> magnitude, Batch<F> sign) {
   return xsimd::abs(magnitude) | sign_bit(sign);
 }

@@ -27,12 +27,12 @@ namespace bare {
 using namespace detail::bare;
 
 inline constexpr auto matmul =
-    declare<families::QuantizedProduct>(framework, "matmul", product, Product::matmul);
+    declare<families::QuantizedProduct>(framework, "matmul", product, ProductKind::matmul);
 
 inline constexpr auto convolution = declare<families::QuantizedProduct>(
     framework, "convolution", product, windows_by_pads, optional_attribute("group", AttributeType::integer),
-    choice("layout", "NCHW|NHWC", "NCHW"), Product::convolution_nchw,
-    when("layout", "NHWC", Product::convolution_nhwc));
+    choice("layout", "NCHW|NHWC", "NCHW"), ProductKind::convolution_nchw,
+    when("layout", "NHWC", ProductKind::convolution_nhwc));
 
 }  // namespace bare
 OPSEM_END_NAMESPACE

@@ -30,25 +30,25 @@ namespace onednn {
 using namespace detail::onednn;
 
 inline constexpr auto matmul = declare<families::QuantizedProduct>(
-    framework, "matmul", primitive, Product::matmul, accepts_weights(bytes),
-    where(Situation::vector_operand, rejected(Refusal::shape, "both operands must be at least 2-d")),
-    where(Situation::ranks_differ, rejected(Refusal::shape, "the operands must have one rank")),
-    where(Situation::no_terms, all_unspecified("with no terms, the output is never written")),
+    framework, "matmul", primitive, ProductKind::matmul, accepts_weights(bytes),
+    given(Situation::vector_operand, rejected(Refusal::shape, "both operands must be at least 2-d")),
+    given(Situation::ranks_differ, rejected(Refusal::shape, "the operands must have one rank")),
+    given(Situation::no_terms, all_unspecified("with no terms, the output is never written")),
     backend("avx2", Accumulation::saturating_pairs_in_halves,
-            on(int8, where(Situation::input_zero_point, Accumulation::exact),
-               where(Situation::weight_zero_point, Accumulation::exact))),
-    backend("ref", reference_matmul), where(Situation::unsigned_weights, reference_matmul),
-    where(Situation::unequal_weight_zero_points, reference_matmul),
-    where(Situation::bias_is_not_a_row, reference_matmul));
+            on(int8, given(Situation::input_zero_point, Accumulation::exact),
+               given(Situation::weight_zero_point, Accumulation::exact))),
+    backend("ref", reference_matmul), given(Situation::unsigned_weights, reference_matmul),
+    given(Situation::unequal_weight_zero_points, reference_matmul),
+    given(Situation::bias_is_not_a_row, reference_matmul));
 
 inline constexpr auto convolution = declare<families::QuantizedProduct>(
-    framework, "convolution", primitive, Product::convolution_nchw, windows_by_left_and_right,
+    framework, "convolution", primitive, ProductKind::convolution_nchw, windows_by_left_and_right,
     attribute("groups", AttributeType::integer, "1"), accepts_weights(int8),
-    where(Situation::weight_zero_point, rejected(Refusal::attribute, "the weights take no zero point")),
+    given(Situation::weight_zero_point, rejected(Refusal::attribute, "the weights take no zero point")),
     backend("vnni",
-            where(Situation::ragged_groups, quirk("for a few shapes it composes the scales as avx2 does"))),
+            given(Situation::ragged_groups, quirk("for a few shapes it composes the scales as avx2 does"))),
     backend("avx2", on(uint8, Accumulation::saturating_pairs), on(int8, Weights::halved),
-            where(Situation::ragged_groups, reference)),
+            given(Situation::ragged_groups, reference)),
     backend("ref", reference));
 
 }  // namespace onednn

@@ -8,9 +8,10 @@ OPSEM_BEGIN_NAMESPACE
 namespace detail::onnx {
 
 inline constexpr auto byte_operands = group(first_opset(10), accepts(bytes), accepts_weights(bytes));
-inline constexpr auto matmul_schema = group(byte_operands, Product::matmul);
-inline constexpr auto convolution_schema = group(byte_operands, Product::convolution_nchw, windows_by_pads,
-                                                 attribute("group", AttributeType::integer, "1"));
+inline constexpr auto matmul_schema = group(byte_operands, ProductKind::matmul);
+inline constexpr auto convolution_schema =
+    group(byte_operands, ProductKind::convolution_nchw, windows_by_pads,
+          attribute("group", AttributeType::integer, "1"));
 inline constexpr auto qlinear_schema = group(produces(bytes), accepts_scale(float32), accepts_bias(int32));
 
 /// `evaluator` is onnx.reference, where that differs from the standard.

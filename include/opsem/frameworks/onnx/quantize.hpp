@@ -27,7 +27,7 @@ inline constexpr auto dequantize_schema =
           on(int32, DequantizeInt32{}));
 
 inline constexpr auto one_type_for_x_and_scale =
-    where(Situation::types_differ, rejected(Refusal::dtype, "the scale must have x's type"));
+    given(Situation::types_differ, rejected(Refusal::dtype, "the scale must have x's type"));
 
 }  // namespace detail::onnx
 
@@ -37,7 +37,7 @@ using namespace detail::onnx;
 
 inline constexpr auto QuantizeLinear = declare<families::QuantizeLinear>(
     framework, "QuantizeLinear", releases, quantize_schema, accepts(int32 | float32), accepts_scale(float32),
-    before_opset(13, where(Situation::several_scales,
+    before_opset(13, given(Situation::several_scales,
                            rejected(Refusal::shape, "before opset 13, there is one scale"))),
     since_opset(19, accepts(int32 | float32 | half_floats), accepts_scale(int32 | float32 | half_floats),
                 before_opset(23, one_type_for_x_and_scale)),

@@ -9,10 +9,10 @@ namespace onnxruntime {
 
 using namespace detail::onnxruntime;
 
-inline constexpr auto Cast = declare<families::Convert>(
+inline constexpr auto Cast = declare<families::Unary>(
     framework, "Cast", releases, detail::onnx::first_opset(6), detail::onnx::cast_schema,
     detail::onnx::cast_range, produces(all),
-    where(Situation::types_differ, to(half_floats | float8s, Route::through_float32),
+    given(Situation::types_differ, to(half_floats | float8s, Route::through_float32),
           to(float8s, SaturatingCast{})),
     unsaturated_float8,
     when("saturate", "false",

@@ -9,19 +9,19 @@ OPSEM_BEGIN_NAMESPACE
 namespace detail::onnxruntime {
 
 inline constexpr auto product =
-    group(releases, where(Situation::no_terms, all_unspecified("with no terms, the output is never written")),
-          where(Situation::several_input_parameters,
+    group(releases, given(Situation::no_terms, all_unspecified("with no terms, the output is never written")),
+          given(Situation::several_input_parameters,
                 rejected(Refusal::shape, "the input takes one scale and one zero point")));
 
 inline constexpr auto matmul =
     group(product, onnx::matmul_schema,
-          where(Situation::empty_batch_stretches,
+          given(Situation::empty_batch_stretches,
                 rejected(Refusal::shape, "a batch dim of 1 does not stretch to 0")));
 
 inline constexpr auto convolution =
     group(product, onnx::convolution_schema, NegativeSamePadding::skips_input,
           when("auto_pad", "SAME_UPPER|SAME_LOWER",
-               where(Situation::dilated, rejected(Refusal::attribute, "SAME padding takes no dilation"))));
+               given(Situation::dilated, rejected(Refusal::attribute, "SAME padding takes no dilation"))));
 
 inline constexpr auto qlinear =
     group(onnx::qlinear_schema, on(uint8, produces(uint8)), on(int8, produces(int8), accepts_weights(int8)),
@@ -37,7 +37,7 @@ inline constexpr auto MatMulInteger = declare<families::IntegerProduct>(framewor
 
 inline constexpr auto ConvInteger =
     declare<families::IntegerProduct>(framework, "ConvInteger", convolution,
-                                      where(Situation::several_weight_zero_points,
+                                      given(Situation::several_weight_zero_points,
                                             rejected(Refusal::shape, "the weights take one zero point")));
 
 inline constexpr auto QLinearMatMul = declare<families::QLinearProduct>(

@@ -8,7 +8,7 @@ OPSEM_BEGIN_NAMESPACE
 namespace detail::onnxruntime {
 
 inline constexpr auto no_blocks_with_one_scale =
-    where(Situation::blocked | Situation::one_scale,
+    given(Situation::blocked | Situation::one_scale,
           rejected(Refusal::attribute, "with one scale, block_size must be 0"));
 
 }  // namespace detail::onnxruntime
@@ -21,18 +21,18 @@ inline constexpr auto QuantizeLinear = declare<families::QuantizeLinear>(
     framework, "QuantizeLinear", releases, detail::onnx::quantize_schema,
     detail::onnx::one_type_for_x_and_scale, accepts(float32), accepts_scale(float32),
     since_opset(19, accepts(float32 | float16), accepts_scale(float32 | float16)), no_blocks_with_one_scale,
-    computes_in(DType::float32), since_opset(23, quirk("precision is ignored")),
-    on(float16, QuantizeTruncating{}, where(Situation::blocked, QuantizeHalfEven{})), to(float8s, TrueDiv{}),
+    computes_in<float32>, since_opset(23, quirk("precision is ignored")),
+    on(float16, QuantizeTruncating{}, given(Situation::blocked, QuantizeHalfEven{})), to(float8s, TrueDiv{}),
     unsaturated_float8,
     // These paths go through a C++ cast, where the others saturate.
     on(float16, leaves_unspecified(Hazard::beyond_int32)),
     to(nibbles, leaves_unspecified(Hazard::beyond_int32)),
-    where(Situation::blocked_across_rows, leaves_unspecified(Hazard::beyond_int32)));
+    given(Situation::blocked_across_rows, leaves_unspecified(Hazard::beyond_int32)));
 
 inline constexpr auto DequantizeLinear = declare<families::DequantizeLinear>(
     framework, "DequantizeLinear", releases, detail::onnx::dequantize_schema, no_blocks_with_one_scale,
     since_opset(19, accepts_scale(float32 | float16)),
-    where(Situation::types_differ, rejected(Refusal::dtype, "the output must have the scale's type")),
+    given(Situation::types_differ, rejected(Refusal::dtype, "the output must have the scale's type")),
     on(float8s, DequantizeWithoutZeroPoint{}, refuses(Hazard::outside_domain)),
     leaves_unspecified(Hazard::accumulator_overflow));
 

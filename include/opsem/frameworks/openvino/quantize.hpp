@@ -10,7 +10,7 @@ namespace openvino {
 using namespace detail::openvino;
 
 inline constexpr auto FakeQuantize = declare<families::FakeQuantization>(
-    framework, "FakeQuantize", broadcasting, half_precision, accepts(float32 | half_floats),
+    framework, "FakeQuantize", releases, broadcasting, half_precision, accepts(float32 | half_floats),
     accepts_scale(float32), on(half_floats, accepts_scale(float32 | half_floats)),
     on(int32 | int64 | uint32 | uint64, unknown("opsem has FakeQuantize only on floats")));
 

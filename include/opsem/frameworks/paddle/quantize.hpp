@@ -33,7 +33,7 @@ using namespace detail::paddle;
 inline constexpr auto quantize_linear = declare<families::Binning>(
     framework, "quantize_linear", linear_quantization, accepts(float32), accepts_scale(float32),
     when("only_observer", "true", accepts_scale(all)),
-    where(Situation::axis_above_one, rejected(Refusal::attribute, "quant_axis must be at most 1")),
+    given(Situation::axis_above_one, rejected(Refusal::attribute, "quant_axis must be at most 1")),
     BinHalfAway{}, unless("round_type", "1", when("quant_axis", "0", ClipToScale{})),
     when("round_type", "0", BinHalfEven{}, when("qmax", "448", BinAsE4M3{}),
          when("qmax", "57344", BinAsE5M2{})));
@@ -42,8 +42,8 @@ inline constexpr auto dequantize_linear = declare<families::Binning>(
     framework, "dequantize_linear", linear_quantization, accepts(int8 | float32 | float64),
     accepts_scale(float32), on(float64, accepts_scale(float64)),
     since("2.5", accepts_scale(float16 | float32 | float64)),
-    where(Situation::axis_above_one, unknown("above quant_axis 1, the output is never written")),
-    where(Situation::spare_scales, rejected(Refusal::shape, "there must be one scale a channel")), Unbin{},
+    given(Situation::axis_above_one, unknown("above quant_axis 1, the output is never written")),
+    given(Situation::spare_scales, rejected(Refusal::shape, "there must be one scale a channel")), Unbin{},
     to(float16, UnbinInFloat16<CastTowardZero>{}, since("3.2", UnbinInFloat16<CastWithWrappedShift>{})));
 
 }  // namespace paddle

@@ -17,13 +17,13 @@ inline constexpr Framework framework = {"tflite", backends};
 inline constexpr Framework litert_framework = {"litert", backends};
 
 template <class Family, class... Parts>
-constexpr auto declare_tflite(std::string_view op, const Parts&... parts) {
-  return declare<Family>(framework, op, recorded("2.19.1"), parts...);
+constexpr auto declare_tflite(std::string_view op, Parts&&... parts) {
+  return declare<Family>(framework, op, recorded("2.19.1"), std::forward<Parts>(parts)...);
 }
 
 template <class Family, class... Parts>
-constexpr auto declare_litert(std::string_view op, const Parts&... parts) {
-  return declare<Family>(litert_framework, op, recorded("2.4.1"), parts...);
+constexpr auto declare_litert(std::string_view op, Parts&&... parts) {
+  return declare<Family>(litert_framework, op, recorded("2.4.1"), std::forward<Parts>(parts)...);
 }
 
 template <class... Parts>
@@ -46,10 +46,10 @@ inline constexpr auto fused_activation =
           when("fused_activation_function", "RELU_N1_TO_1", Activation::relu_minus_1_to_1));
 
 inline constexpr auto only_quantized =
-    where(Situation::unquantized, unknown("opsem has this operator only on quantized tensors"));
+    given(Situation::unquantized, unknown("opsem needs a scale on every operand here"));
 
 inline constexpr auto centred =
-    where(Situation::nonzero_zero_point, rejected(Refusal::value, "int16 takes no zero point"));
+    given(Situation::nonzero_zero_point, rejected(Refusal::value, "int16 takes no zero point"));
 
 /// A quantized input, and an output of its type.
 inline constexpr auto quantized =

@@ -12,8 +12,8 @@ inline constexpr auto average_pool = group(quantized, fused_activation, Pooling:
 
 inline constexpr auto max_pool =
     group(quantized, fused_activation, Pooling::maximum,
-          xnnpack(where(Situation::windows_touch, ActivationBound::half_even_with_zero_point,
-                        where(Situation::output_scaling_differs,
+          xnnpack(given(Situation::windows_touch, ActivationBound::half_even_with_zero_point,
+                        given(Situation::output_scaling_differs,
                               rejected(Refusal::value, "the output must be quantized as the input is")))));
 
 inline constexpr auto mean =
@@ -21,12 +21,12 @@ inline constexpr auto mean =
 
 inline constexpr auto image_mean =
     optimized(on(bytes, when("keep_dims", "true",
-                             where(Situation::over_image_axes, MeanWithRoundedOffset{},
+                             given(Situation::over_image_axes, MeanWithRoundedOffset{},
                                    vector_body(16, requantizes(schemes::double_rounding_up))))));
 
 constexpr auto delegated_mean(Rounding rounding) {
   return xnnpack(
-      where(Situation::some_axes, vector_width(0), MeanInFloat{}, requantizes(schemes::xnnpack, rounding)));
+      given(Situation::some_axes, vector_width(0), MeanInFloat{}, requantizes(schemes::xnnpack, rounding)));
 }
 
 }  // namespace detail::tflite
@@ -39,9 +39,9 @@ inline constexpr auto AVERAGE_POOL_2D =
     declare_tflite<families::QuantizedPool>("AVERAGE_POOL_2D", average_pool);
 inline constexpr auto MAX_POOL_2D = declare_tflite<families::QuantizedPool>("MAX_POOL_2D", max_pool);
 inline constexpr auto MEAN = declare_tflite<families::QuantizedMean>(
-    "MEAN", mean, where(Situation::axes_as_resolved, image_mean), delegated_mean(Rounding::half_away),
-    xnnpack(where(Situation::no_axes, rejected(Refusal::value, "XNNPACK needs an axis")),
-            where(Situation::repeated_axes, rejected(Refusal::value, "XNNPACK takes no axis twice"))));
+    "MEAN", mean, given(Situation::axes_as_resolved, image_mean), delegated_mean(Rounding::half_away),
+    xnnpack(given(Situation::no_axes, rejected(Refusal::value, "XNNPACK needs an axis")),
+            given(Situation::repeated_axes, rejected(Refusal::value, "XNNPACK takes no axis twice"))));
 
 }  // namespace tflite
 

@@ -9,7 +9,7 @@ namespace detail::tflite {
 
 inline constexpr auto from_float = on(
     float32, produces(bytes | int16), QuantizeHalfAway{}, leaves_unspecified(Hazard::beyond_int32),
-    where(Situation::one_scale, optimized(QuantizeHalfAwayInDouble{}, vector_body(8, QuantizeByReciprocal{})),
+    given(Situation::one_scale, optimized(QuantizeHalfAwayInDouble{}, vector_body(8, QuantizeByReciprocal{})),
           backend("xnnpack", to(bytes, QuantizeByReciprocal{}, vector_width(0)))));
 
 inline constexpr auto from_quantized =
@@ -21,7 +21,7 @@ inline constexpr auto from_quantized =
 template <DTypeSet Byte>
 inline constexpr auto by_256ths =
     backend("xnnpack", on(Byte, to(Byte, ratio_limits(0x1p-8, 0x1.000002p7),
-                                   where(Situation::ratio_within_limits, vector_width(0),
+                                   given(Situation::ratio_within_limits, vector_width(0),
                                          requantizes(schemes::xnnpack_rndnu, MultiplierFormat::q8)))));
 
 inline constexpr auto quantization =
@@ -30,8 +30,8 @@ inline constexpr auto quantization =
 
 inline constexpr auto dequantization = group(
     only_quantized, accepts(bytes | int16), Dequantize{}, on(int16, centred),
-    where(Situation::several_scales, accepts(bytes)),
-    backend("optimized", on(bytes, where(Situation::one_scale, vector_body(8, DequantizeDistributed{})))));
+    given(Situation::several_scales, accepts(bytes)),
+    backend("optimized", on(bytes, given(Situation::one_scale, vector_body(8, DequantizeDistributed{})))));
 
 }  // namespace detail::tflite
 

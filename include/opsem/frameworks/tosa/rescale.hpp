@@ -13,7 +13,7 @@ using namespace vocabulary;
 inline constexpr Framework framework = {"tosa"};
 
 inline constexpr auto only_narrow =
-    where(Situation::wider_than_16_bits,
+    given(Situation::wider_than_16_bits,
           rejected(Refusal::attribute, "an unsigned rescale has at most 16 bits on each side"));
 
 }  // namespace detail::tosa
@@ -26,7 +26,7 @@ inline constexpr auto RESCALE = declare<families::GivenMultiplier>(
     framework, "RESCALE", recorded("2026.11.0"), required_attribute("scale32", AttributeType::boolean),
     choice("rounding_mode", "SINGLE_ROUND|DOUBLE_ROUND|INEXACT_ROUND", "required"), accepts(signed_integers),
     produces(int8 | int16 | int32),
-    where(Situation::empty_operand, rejected(Refusal::shape, "the input cannot be empty")), RescaleAsGiven{},
+    given(Situation::empty_operand, rejected(Refusal::shape, "the input cannot be empty")), RescaleAsGiven{},
     refuses(Hazard::outside_domain),
     when("scale32", "true", accepts_scale(int32), requantizes(schemes::single_rounding),
          when("rounding_mode", "DOUBLE_ROUND", requantizes(schemes::double_rounding)),

@@ -16,10 +16,10 @@
 OPSEM_BEGIN_NAMESPACE
 
 /// Some frameworks round twice on the way to a narrow float.
-enum class Route : std::uint8_t { direct, through_float32, through_float64 };
+enum class Route : std::uint8_t { direct, through_float32, through_float64, through_int32 };
 
 constexpr detail::Setting setting_of(Route route) {
-  constexpr std::string_view texts[] = {"direct", "through float32", "through float64"};
+  constexpr std::string_view texts[] = {"direct", "through float32", "through float64", "through int32"};
   return detail::option("conversion route", route, texts[static_cast<std::size_t>(route)]);
 }
 
@@ -27,19 +27,28 @@ enum class Operands : std::uint8_t {
   as_given,
   swapped,
   y_unrounded,  ///< y goes straight to the type of `computes_in`, and not by way of the promoted one
+  unpromoted,   ///< all do
+  promoted_in_turn,
 };
 
 constexpr detail::Setting setting_of(Operands operands) {
-  constexpr std::string_view texts[] = {"as given", "swapped", "y is not rounded to the promoted type"};
+  constexpr std::string_view texts[] = {"as given", "swapped", "y is not rounded to the promoted type",
+                                        "not converted to the promoted type",
+                                        "the first two are promoted, and then their result with the third"};
   return detail::option("operands", operands, texts[static_cast<std::size_t>(operands)]);
 }
 
+namespace detail {
+constexpr Setting working_type_setting(DType dtype) { return type_setting("computes in", set_of(dtype)); }
+}  // namespace detail
+
 namespace vocabulary {
 
-/// The type that the arithmetic happens in, if it is not that of the operands.
-constexpr detail::Setting computes_in(DType dtype) {
-  return detail::type_setting("computes in", set_of(dtype));
-}
+/// The type that the arithmetic happens in, if it is not that of the operands. A template, so that a typed
+/// call compiles that type's loops too.
+template <DTypeSet Type>
+inline constexpr detail::Terms<detail::RuleList<detail::UsesType<Type>>, 1> computes_in = {
+    detail::as_terms(detail::working_type_setting(detail::member_of(Type, 0))).terms};
 
 }  // namespace vocabulary
 
@@ -56,11 +65,15 @@ inline WalkOptions walk_options(const RunOptions& options, void* state = nullptr
   return {state, mask_of(options, 0), options.parallel_for};
 }
 
+constexpr Refusal refusal_for(Hazard hazard) {
+  return any(hazard & Hazard::zero_divisor) ? Refusal::division_by_zero : Refusal::value;
+}
+
 inline Status report(const Findings& findings, const Shape& shape) {
   if (findings.refuses()) {
     const auto [hazard, position] = findings.first_refused;
-    return refused(any(hazard & Hazard::zero_divisor) ? Refusal::division_by_zero : Refusal::value,
-                   name_of(hazard), " at index ", coordinates_of(position, shape), " of the output ", shape);
+    return refused(refusal_for(hazard), name_of(hazard), " at index ", coordinates_of(position, shape),
+                   " of the output ", shape);
   }
   if (findings.unspecified_count == 0) return {};
   const auto [hazard, position] = findings.first_unspecified;
@@ -111,11 +124,13 @@ class Assembler {
   /// The rule that applies in `context`, instantiated for other types.
   Loop loop(std::string_view aspect, const Context& context, DType input, DType output) {
     const Setting* rule = meaning_.find(aspect, context);
-    const Loop found = rule != nullptr ? loops_({rule->word, input, output}) : nullptr;
-    if (found == nullptr && status_) {
-      status_ = unsupported("no ", rule != nullptr ? rule->word : aspect, " loop from ", input, " to ",
-                            output, " was compiled in");
-    }
+    return loop(rule != nullptr ? rule->word : aspect, input, output);
+  }
+
+  Loop loop(std::string_view rule, DType input, DType output) {
+    const Loop found = loops_({rule, input, output});
+    if (found == nullptr && status_)
+      status_ = unsupported("no ", rule, " loop from ", input, " to ", output, " was compiled in");
     return found;
   }
 
@@ -124,7 +139,7 @@ class Assembler {
   DType working_type(const Context& context, DType preferred = DType::none,
                      DType fallback = DType::none) const {
     const Setting* rule = meaning_.find(rules::Rule::aspect, context);
-    const DTypeSet types{rule != nullptr ? rule->value : 0};
+    const DTypeSet types = rule != nullptr ? rule->rule->inputs : DTypeSet{};
     if (contains(types, preferred)) return preferred;
     if (fallback == DType::none) for_each_dtype(types, [&](DType dtype) { fallback = dtype; });
     return fallback;
@@ -134,9 +149,8 @@ class Assembler {
   void convert(Conversion& conversion, DType from, DType to, Situation situation = Situation::none) {
     situation = situation | situation_if(from != to, Situation::types_differ);
     const auto route = meaning_.option<Route>({from, to, situation});
-    const DType stop = route == Route::through_float32   ? DType::float32
-                       : route == Route::through_float64 ? DType::float64
-                                                         : to;
+    const DType stops[] = {to, DType::float32, DType::float64, DType::int32};
+    const DType stop = stops[static_cast<std::size_t>(route)];
     if (stop != from) add_cast(conversion, {from, stop, situation});
     if (stop != to) add_cast(conversion, {stop, to, situation});
   }
@@ -155,7 +169,7 @@ class Assembler {
 
  private:
   void add_cast(Conversion& conversion, const Context& context) {
-    conversion.steps[conversion.count++] = loop(rules::Cast::aspect, context);
+    conversion.add(loop(rules::Cast::aspect, context));
   }
 
   const Meaning& meaning_;

@@ -30,7 +30,7 @@ class Elementwise : public Executable {
 
   /// Has the loop so far stand for the framework's tail, and compares it with the body.
   void add_rival(Loop body, void* body_state, DType result) {
-    state = keep(Rivals{{pipeline.loop, state}, {body, body_state}, size_of(result)});
+    state = keep(Rivals{{pipeline.loop, state}, {body, body_state}, result});
     pipeline.loop = &compare_rivals;
     pipeline.unspecified = pipeline.unspecified | Hazard::depends_on_position;
   }

@@ -45,7 +45,7 @@ inline Status check_bias_shape(const Meaning& meaning, ProductCall& call, const 
                       element_count(bias.shape) == bias.shape[bias.shape.rank() - 1] &&
                       may_equal(bias.shape[bias.shape.rank() - 1], geometry.outputs);
   const bool is_real_valued = meaning.option<Bias>(call.context) >= Bias::quantized;
-  if (meaning.option<Product>(call.context) == Product::matmul && is_real_valued) {
+  if (meaning.option<ProductKind>(call.context) == ProductKind::matmul && is_real_valued) {
     call.context.situation |= situation_if(!is_row, Situation::bias_is_not_a_row);
     if (bias.shape.rank() == geometry.full_output.rank() &&
         broadcast_unidirectional(geometry.full_output, bias.shape))
@@ -84,9 +84,9 @@ inline Result<SharedExecutable> prepare_product(const Meaning& meaning, const Pr
 
 namespace families {
 
-/// A declaration gives a Product, its windows if it has any, `accepts`, `accepts_weights`, `accepts_bias`,
-/// `produces` and `requantizes`, and may answer the questions of product_options.hpp. Attributes give the
-/// output's scale. If it does not requantize, the output is the raw accumulators.
+/// A declaration gives a ProductKind, its windows if it has any, `accepts`, `accepts_weights`,
+/// `accepts_bias`, `produces` and `requantizes`, and may answer the questions of product_options.hpp.
+/// Attributes give the output's scale. If it does not requantize, the output is the raw accumulators.
 class QuantizedProduct {
  public:
   static constexpr detail::Signature signature = {"x|weights|bias", 2, /*takes_python_scalars=*/false,

@@ -11,7 +11,7 @@
 
 OPSEM_BEGIN_NAMESPACE
 
-enum class Product : std::uint8_t {
+enum class ProductKind : std::uint8_t {
   matmul,
   linear,
   fully_connected,
@@ -20,7 +20,7 @@ enum class Product : std::uint8_t {
   depthwise_nhwc
 };
 
-constexpr detail::Setting setting_of(Product product) {
+constexpr detail::Setting setting_of(ProductKind product) {
   constexpr std::string_view texts[] = {
       "[...,M,K] by [...,K,N], as in NumPy",
       "[...,K] by [N,K]",
@@ -70,7 +70,7 @@ class GeometryReader {
   GeometryReader(const Meaning& meaning, const Context& context, const Shape& x, const Shape& weights)
       : meaning_(meaning),
         context_(context),
-        product_(meaning.option<Product>(context)),
+        product_(meaning.option<ProductKind>(context)),
         x_(x),
         w_(weights) {}
 
@@ -79,9 +79,9 @@ class GeometryReader {
       result_.output = result_.full_output = Shape::unranked();
       return result_;
     }
-    const Status status = product_ == Product::matmul            ? read_matmul()
-                          : product_ <= Product::fully_connected ? read_linear()
-                                                                 : read_convolution();
+    const Status status = product_ == ProductKind::matmul            ? read_matmul()
+                          : product_ <= ProductKind::fully_connected ? read_linear()
+                                                                     : read_convolution();
     if (!status) return status.within("the input ", x_, " and the weights ", w_);
     result_.situation |= situation_if(result_.terms == 0, Situation::no_terms);
     return result_;
@@ -134,7 +134,8 @@ class GeometryReader {
   Status read_linear() {
     if (w_.rank() != 2) return refused(Refusal::shape, "the weights must be 2-d");
     if (w_[1] == 0) return refused(Refusal::shape, "a row of weights cannot be empty");
-    const bool flattens = product_ == Product::fully_connected && meaning_.integer("keep_num_dims", 0) == 0;
+    const bool flattens =
+        product_ == ProductKind::fully_connected && meaning_.integer("keep_num_dims", 0) == 0;
     if (!flattens && (x_.rank() == 0 || !may_equal(x_[x_.rank() - 1], w_[1]))) {
       return refused(Refusal::shape, "the last dims must be equal");
     }
@@ -149,7 +150,7 @@ class GeometryReader {
 
   /// From an attribute if the operator has one, and else from the shapes.
   std::int64_t count_groups(std::int64_t channels, std::int64_t group_inputs) const {
-    if (product_ == Product::depthwise_nhwc) return channels;
+    if (product_ == ProductKind::depthwise_nhwc) return channels;
     const bool known = channels != unknown_dim && group_inputs != unknown_dim;
     const std::int64_t derived = !known ? unknown_dim : group_inputs == 0 ? 0 : channels / group_inputs;
     const std::int64_t given = meaning_.integer("group", meaning_.integer("groups", derived));
@@ -162,8 +163,8 @@ class GeometryReader {
       return refused(Refusal::shape, is_2d ? "both must be 4-d" : "they must have one rank, of at least 3");
     }
     const int last = x_.rank() - 1;
-    const bool depthwise = product_ == Product::depthwise_nhwc;
-    if (product_ == Product::convolution_nchw) result_.input_move = result_.weight_move = {1, last};
+    const bool depthwise = product_ == ProductKind::depthwise_nhwc;
+    if (product_ == ProductKind::convolution_nchw) result_.input_move = result_.weight_move = {1, last};
     if (depthwise) result_.weight_move = {result_.weight_channel_axis = last, 0};
     const Shape x = result_.input_move(x_);
     const Shape w = result_.weight_move(w_);  // if depthwise, [O,1,H,W]
@@ -203,7 +204,7 @@ class GeometryReader {
 
   const Meaning& meaning_;
   const Context& context_;
-  Product product_;
+  ProductKind product_;
   const Shape& x_;
   const Shape& w_;
   ProductGeometry result_;

@@ -5,32 +5,64 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "opsem/op/family.hpp"
 #include "opsem/rules/promote.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
-enum class Promotion : std::uint8_t { none, numpy, torch, floats_only, paddle, paddle_unyielding };
+enum class Promotion : std::uint8_t {
+  none,
+  first,
+  numpy,
+  torch,
+  jax,
+  floats_only,
+  paddle,
+  paddle_unyielding
+};
 
 constexpr detail::Setting setting_of(Promotion promotion) {
   constexpr std::string_view texts[] = {
       "none: the types must be equal",
+      "x's type",
       "NumPy 2's table",
       "PyTorch's table",
+      "JAX's table",
       "only a float with a float",
       "a float with a float, or anything with a 0-d operand, which yields to a tensor of its kind",
       "a float with a float, or anything with a 0-d operand"};
   return detail::option("promotion", promotion, texts[static_cast<std::size_t>(promotion)]);
 }
 
-enum class PythonScalars : std::uint8_t { refused, promoted, y_as_tensor, y_as_x };
+enum class PythonScalars : std::uint8_t {
+  refused,
+  promoted,
+  as_tensors,
+  as_float32_tensors,
+  take_the_type,
+  any_single,
+  dropped_if_loose,
+};
 
 constexpr detail::Setting setting_of(PythonScalars scalars) {
-  constexpr std::string_view texts[] = {"refused", "as the promotion table says",
-                                        "only y, as a 0-d bool, int64 or float32 tensor",
-                                        "only y, cast to x's type"};
+  constexpr std::string_view texts[] = {
+      "refused",
+      "as the promotion table says",
+      "as bool, int64 or float64 tensors",
+      "as bool, int64 or float32 tensors",
+      "cast to the tensors' type",
+      "as the promotion table says; a bound that is a tensor counts as one",
+      "as the promotion table says; an integer bound that excludes nothing is dropped"};
   return detail::option("Python scalars", scalars, texts[static_cast<std::size_t>(scalars)]);
+}
+
+enum class ScalarShape : std::uint8_t { zero_dim, one_dim, none };
+
+constexpr detail::Setting setting_of(ScalarShape shape) {
+  constexpr std::string_view texts[] = {"[]", "[1]", "none: it takes no part in broadcasting"};
+  return detail::option("a Python scalar's shape", shape, texts[static_cast<std::size_t>(shape)]);
 }
 
 namespace vocabulary {
@@ -48,44 +80,56 @@ inline std::optional<DType> apply_promotion(Promotion promotion, Operand x, Oper
   switch (promotion) {
     case Promotion::numpy: return promote_numpy(x, y);
     case Promotion::torch: return promote_torch(x, y);
+    case Promotion::jax: return promote_jax(x, y);
     case Promotion::floats_only: return promote_floats(x, y);
     case Promotion::paddle:
     case Promotion::paddle_unyielding: return promote_paddle(x, y, promotion == Promotion::paddle);
-    case Promotion::none: break;
+    case Promotion::none:
+    case Promotion::first: break;
   }
-  return x.dtype == y.dtype ? std::optional(x.dtype) : std::nullopt;
+  return promote_none(x, y);
+}
+
+/// No table is associative, so three operands meet in the framework's own order.
+inline std::optional<DType> apply_promotion(Promotion promotion, Vector<Operand> operands) {
+  const auto turn = [&](const Operand& operand) {
+    int peers = 0;
+    for (const Operand& other : operands) peers += other.standing == operand.standing ? 1 : 0;
+    if (promotion == Promotion::torch) return static_cast<int>(operand.standing) - 3 * peers;
+    if (promotion != Promotion::numpy) return 0;
+    return operand.standing == Standing::python_scalar ? 2 : is_float(operand.dtype) ? 0 : 1;
+  };
+  if (operands.size() == 3) {
+    const std::size_t later = turn(operands[0]) > turn(operands[1]) ? 0 : 1;
+    if (turn(operands[later]) > turn(operands[2])) std::swap(operands[later], operands[2]);
+  }
+  Operand common = operands[0];
+  if (operands.size() == 1) return common.dtype;
+  for (std::size_t next = 1; next < operands.size(); ++next) {
+    const auto dtype = apply_promotion(promotion, common, operands[next]);
+    if (!dtype) return std::nullopt;
+    // In JAX, a type that only a Python scalar brought in still yields to the next tensor's.
+    const auto owns = [&](const Operand& operand) {
+      return operand.standing != Standing::python_scalar && kind_rank(operand.dtype) == kind_rank(*dtype);
+    };
+    const bool stays_weak = promotion == Promotion::jax && !owns(common) && !owns(operands[next]);
+    const Standing higher =
+        common.standing > operands[next].standing ? common.standing : operands[next].standing;
+    common = {*dtype, stays_weak ? Standing::python_scalar : higher};
+  }
+  return common.dtype;
 }
 
 /// An operand of unknown rank is taken not to be 0-d.
-inline Operand operand_of(const TensorType& type) {
-  return {type.dtype, type.weak               ? Standing::python_scalar
-                      : type.shape == Shape() ? Standing::zero_dim
-                                              : Standing::tensor};
-}
-
-/// The type that both operands are converted to.
-inline Result<DType> promote(const Meaning& meaning, const TensorType& x, const TensorType& y) {
-  const Operand first = operand_of(x);
-  Operand second = operand_of(y);
-  if (const auto scalars = meaning.option<PythonScalars>({});
-      (x.weak || y.weak) && scalars != PythonScalars::promoted) {
-    if (x.weak || scalars == PythonScalars::refused || y.dtype == DType::uint64) {
-      return refused(Refusal::dtype, x.weak ? "x" : "y",
-                     " cannot be this Python scalar (Python scalars: ", setting_of(scalars).text, ')');
-    }
-    const DType own = is_float(y.dtype) ? DType::float32 : y.dtype;
-    second = {scalars == PythonScalars::y_as_x ? x.dtype : own, Standing::zero_dim};
+inline Operand operand_of(const TensorType& type, PythonScalars scalars) {
+  if (scalars == PythonScalars::any_single) {
+    return {type.dtype == DType::uint64 ? type.dtype : python_type_of(type.dtype, type.dtype),
+            Standing::python_scalar};
   }
-
-  const auto promotion = meaning.option<Promotion>({});
-  const DTypeSet accepted = meaning.types(vocabulary::accepts);
-  const auto promoted = apply_promotion(promotion, first, second);
-  if (!promoted) {
-    return refused(Refusal::dtype, x.dtype, " does not go with ", y.dtype,
-                   " (promotion: ", setting_of(promotion).text, "); accepted: ", accepted);
-  }
-  const DType common = meaning.type(vocabulary::promotes_to, {*promoted}).value_or(*promoted);
-  return {DType(common), check_type(common, accepted, "the operands")};
+  if (!type.weak) return {type.dtype, type.shape == Shape() ? Standing::zero_dim : Standing::tensor};
+  if (scalars == PythonScalars::as_float32_tensors)
+    return {is_float(type.dtype) ? DType::float32 : type.dtype, Standing::zero_dim};
+  return {type.dtype, scalars == PythonScalars::as_tensors ? Standing::zero_dim : Standing::python_scalar};
 }
 
 }  // namespace detail

@@ -71,7 +71,7 @@ class ProductOfInputs : Order {
   }
 
   static Status check_parameter_shapes(const Meaning& meaning, ProductCall& call, Span<TensorType> inputs) {
-    const bool is_matmul = meaning.option<Product>(call.context) == Product::matmul;
+    const bool is_matmul = meaning.option<ProductKind>(call.context) == ProductKind::matmul;
     Status status;
     const auto check = [&](std::size_t index, std::string_view role, Situation several, auto may_be_list) {
       const Shape& shape = at(inputs, index).shape;

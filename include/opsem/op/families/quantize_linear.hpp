@@ -61,7 +61,7 @@ class QuantizeLinear {
     const DType output = inputs[2].omitted() ? named.value_or(DType::uint8) : inputs[2].dtype;
     layout.context = {inputs[0].dtype, output,
                       detail::situation_if(inputs[0].dtype != inputs[1].dtype, Situation::types_differ)};
-    layout.precision = meaning.type(vocabulary::computes_in, layout.context)
+    layout.precision = meaning.type(detail::working_type_setting, layout.context)
                            .value_or(meaning.dtype("precision").value_or(inputs[1].dtype));
     if (named && *named != output)
       return refused(Refusal::dtype, "output_dtype is ", *named, " but the zero point is ", output);

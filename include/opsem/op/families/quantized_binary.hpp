@@ -44,15 +44,6 @@ struct InnerRun {
   Situation situation = Situation::none;
 };
 
-inline bool x_stands_still(const Shape& x, const Shape& y) {
-  if (x.rank() == 0) return true;
-  int from_end = 1;
-  while (from_end < x.rank() && from_end < y.rank() && x[x.rank() - from_end] <= 1 &&
-         y[y.rank() - from_end] <= 1)
-    ++from_end;
-  return x[x.rank() - from_end] == 1;
-}
-
 }  // namespace detail
 
 namespace families {
@@ -167,11 +158,9 @@ class QLinearBinary {
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
     const DType dtype = inputs[a].dtype;
-    const Broadcast shapes = detail::Broadcasting(meaning, inputs[a].shape, inputs[b].shape).result;
-    const detail::Context context = {
-        dtype, dtype,
-        detail::situation_if(detail::x_stands_still(inputs[a].shape, inputs[b].shape),
-                             Situation::x_stands_still)};
+    const detail::Broadcasting broadcasting(meaning, inputs[a].shape, inputs[b].shape);
+    const Broadcast& shapes = broadcasting.result;
+    const detail::Context context = {dtype, dtype, broadcasting.situation};
     detail::Assembler assembler(meaning, loops);
     auto run = std::make_shared<Run>();
     run->first = meaning.option<Operands>(context) == Operands::swapped ? b : a;

@@ -9,8 +9,8 @@
 #include "opsem/core/tensor.hpp"
 #include "opsem/op/families/scheme.hpp"
 #include "opsem/op/family.hpp"
-#include "opsem/rules/activation.hpp"
 #include "opsem/rules/broadcast.hpp"
+#include "opsem/rules/quantized_activation.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 

@@ -104,7 +104,7 @@ constexpr detail::Setting vector_width(std::uint32_t width) {
 /// which is stable.
 template <class... Parts>
 constexpr auto vector_body(std::uint32_t width, const Parts&... parts) {
-  return group(vector_width(width), where(Situation::in_vector_body, parts...));
+  return group(vector_width(width), given(Situation::in_vector_body, parts...));
 }
 
 }  // namespace vocabulary
