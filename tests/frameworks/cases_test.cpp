@@ -22,7 +22,20 @@ TEST_CASE("every recorded case passes" * doctest::test_suite("per instruction se
     const Verdict verdict = judge(given, reply_to(given));
     CHECK_MESSAGE(verdict.kind == Verdict::Kind::passed, given.id, ": ", verdict.reason);
   }
-  CHECK(recorded_cases().size() > 7000);
+  CHECK(recorded_cases().size() > 15000);
+}
+
+TEST_CASE("a case has the tolerance that its operator declares, and no other") {
+  int approximate = 0;
+  for (const Case& given : recorded_cases()) {
+    if (given.outputs.empty()) continue;
+    const auto shown = [](const std::optional<Tolerance>& bound) {
+      return bound ? detail::concat(bound->absolute, " + ", bound->relative, " * |value|") : "exact";
+    };
+    CHECK_MESSAGE(shown(given.tolerance) == shown(reply_to(given).tolerance), given.name.op, " ", given.id);
+    approximate += given.tolerance ? 1 : 0;
+  }
+  CHECK(approximate > 200);
 }
 
 TEST_CASE("a release and backend is called recorded exactly if its results are on disk") {

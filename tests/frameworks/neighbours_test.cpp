@@ -60,14 +60,14 @@ TEST_CASE("a case fails when a scheme is swapped for a neighbour") {
     if (binding.declaration.framework.name == "opsem") continue;
     std::set<std::uint32_t> schemes_in_use;
     bool is_product = false;
-    for (const auto& [condition, setting] : binding.declaration.terms) {
+    for (const auto& [condition, setting] : binding.declaration.terms()) {
       is_product = is_product || setting.word == "accumulate";
       if (setting.aspect == aspect && !detail::includes(condition.situation, Situation::in_vector_body))
         schemes_in_use.insert(setting.value);
     }
     for (const std::uint32_t scheme : schemes_in_use) {
       for (const detail::Setting& neighbour : neighbours_of(detail::unpack_scheme(scheme), is_product)) {
-        std::vector<detail::Term> terms(binding.declaration.terms.begin(), binding.declaration.terms.end());
+        auto terms = binding.declaration.terms();
         std::string own;
         for (detail::Term& term : terms) {
           if (term.setting.aspect != aspect || term.setting.value != scheme) continue;
@@ -75,7 +75,7 @@ TEST_CASE("a case fails when a scheme is swapped for a neighbour") {
           term.setting = neighbour;
         }
         detail::Binding swapped = binding;
-        swapped.declaration.terms = terms;
+        swapped.declaration.parts = terms;
         CHECK_MESSAGE(some_case_fails(swapped, cases), op, ": no case tells (", own, ") from (",
                       detail::describe_scheme(neighbour), ")");
         ++swaps;

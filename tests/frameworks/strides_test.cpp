@@ -66,7 +66,7 @@ TEST_CASE("recorded results hold on strided buffers, and no run allocates") {
     const std::size_t before = allocation_count();
     const Status status = plan.run(input_views, output_views, options);
     CHECK(allocation_count() == before);
-    Reply reply = {status, {}, Positions(outputs.size()), {}};
+    Reply reply = {status, {}, Positions(outputs.size()), {}, op.tolerance(types).value()};
     for (Reversed& output : outputs) reply.outputs.push_back(output.gathered());
     CHECK(judge(given, reply).reason == "");
     ++compared;

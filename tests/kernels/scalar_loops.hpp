@@ -10,9 +10,14 @@ namespace opsem::test {
 
 Loop find_scalar_loop(const LoopKey& key);
 
-enum class RuleKind { binary, cast, quantize };
+enum class RuleKind { elementwise, cast, quantize, other };
+
+struct LoopUnderTest {
+  LoopKey key;
+  std::vector<DType> operands;
+};
 
 /// Every rule of a kind in the catalog, with every pair of types that it has.
-std::vector<LoopKey> loop_keys(RuleKind kind);
+std::vector<LoopUnderTest> loops_of(RuleKind kind);
 
 }  // namespace opsem::test

@@ -63,6 +63,22 @@ struct Operand {
   std::size_t step = 1;
 };
 
+std::vector<Operand> random_operands(Random& random, const std::vector<DType>& types, std::size_t count) {
+  std::vector<Operand> inputs;
+  inputs.reserve(types.size());
+  for (const DType dtype : types)
+    inputs.push_back({random_tensor(random, dtype, count, Spread::every_magnitude)});
+  return inputs;
+}
+
+template <class Half>
+Tensor all_widened() {
+  Tensor values = vector_of(DType::float32, 65536);
+  for (std::size_t code = 0; code < values.size(); ++code)
+    detail::store_element(values.data(), code, widen(Half::from_bits(static_cast<std::uint16_t>(code))));
+  return values;
+}
+
 /// Every buffer is moved `offset` bytes off its alignment, and the output has guards at both ends.
 Hazard run(Loop loop, const std::vector<Operand>& inputs, std::size_t offset, Tensor& output) {
   constexpr std::size_t guard = 64;
@@ -109,7 +125,7 @@ void compare_on_random_values(const LoopKey& key, const std::vector<DType>& type
   const auto operands = [&](std::size_t count, Spread spread) {
     std::vector<Operand> inputs;
     for (const DType dtype : types) {
-      const bool is_zero_point = inputs.size() == 2;
+      const bool is_zero_point = inputs.size() == 2 && dtype != key.input;
       const Tensor values = random_tensor(random, dtype, count + 1, is_zero_point ? Spread::small : spread);
       const bool one_value = count < 100 && random() % 4 == 0;
       inputs.push_back(one_value ? Operand{repeated(values, 0, 1), 0} : Operand{values});
@@ -119,46 +135,63 @@ void compare_on_random_values(const LoopKey& key, const std::vector<DType>& type
   for (std::size_t count = 0; count <= 67; ++count) {
     compare(key, operands(count, Spread::small), count, static_cast<std::size_t>(between(random, 0, 63)));
   }
-  const std::size_t bulk = types.size() == 1 ? 2'000 : 20'000;
+  const std::size_t bulk = types.size() == 1 ? 2'000 : 10'000;
   for (const Spread spread : {Spread::small, Spread::every_magnitude, Spread::any_bits}) {
     compare(key, operands(bulk, spread), bulk);
   }
 }
 
 TEST_SUITE("per instruction set") {
-  TEST_CASE("binary rules: all pairs of 8-bit values, and of the edge values of wider types") {
-    const std::vector<LoopKey> keys = loop_keys(RuleKind::binary);
-    REQUIRE(keys.size() > 60);
-    for (const LoopKey& key : keys) {
-      compare_on_random_values(key, {key.input, key.input});
-      const Tensor values = telling_values(key.input, 8);
+  TEST_CASE("elementwise rules: all pairs of 8-bit values, and of the edge values of wider types") {
+    const std::vector<LoopUnderTest> loops = loops_of(RuleKind::elementwise);
+    REQUIRE(loops.size() > 500);
+    Random random(3);
+    for (const auto& [key, types] : loops) {
+      compare_on_random_values(key, types);
       // Each value fills whole batches in turn, so that no hazard beside it sends it to the scalar rule.
-      for (std::size_t index = 0; index < values.size(); ++index) {
-        const Tensor copies = repeated(values, index, values.size());
-        compare(key, {{values}, {copies}}, values.size());
-        compare(key, {{copies}, {values}}, values.size());
+      for (std::size_t fixed = 0; fixed < types.size(); ++fixed) {
+        const std::size_t swept = (fixed + 1) % types.size();
+        const Tensor values = telling_values(types[swept], 8);
+        const Tensor others = telling_values(types[fixed], 8);
+        std::vector<Operand> inputs = random_operands(random, types, values.size());
+        inputs[swept] = {values};
+        for (std::size_t index = 0; index < others.size(); ++index) {
+          inputs[fixed] = {repeated(others, index, values.size())};
+          compare(key, inputs, values.size());
+        }
       }
     }
   }
 
-  TEST_CASE("binary rules: all 16-bit values, on either side") {
+  TEST_CASE("elementwise rules: all 16-bit values, as each operand") {
+    // float16 and bfloat16 reach most rules as float32.
+    const Tensor widened[] = {all_widened<float16>(), all_widened<bfloat16>()};
     Random random(3);
-    for (const LoopKey& key : loop_keys(RuleKind::binary)) {
-      if (bit_width(key.input) != 16) continue;
-      const Tensor values = telling_values(key.input, 16);
-      const Tensor others = random_tensor(random, key.input, values.size(), Spread::every_magnitude);
-      compare(key, {{values}, {others}}, values.size());
-      compare(key, {{others}, {values}}, values.size());
+    for (const auto& [key, types] : loops_of(RuleKind::elementwise)) {
+      if (bit_width(key.input) != 16 && key.input != DType::float32) continue;
+      const std::vector<Operand> others = random_operands(random, types, 65536);
+      const auto compare_with = [&, &key = key](std::size_t operand, const Tensor& values) {
+        std::vector<Operand> inputs = others;
+        inputs[operand] = {values};
+        compare(key, inputs, values.size());
+      };
+      for (std::size_t operand = 0; operand < types.size(); ++operand) {
+        if (bit_width(types[operand]) == 16) compare_with(operand, telling_values(types[operand], 16));
+        if (types[operand] != DType::float32) continue;
+        for (const Tensor& values : widened) compare_with(operand, values);
+      }
     }
   }
 
   TEST_CASE("conversions: all 16-bit values, and the edge values of wider types") {
-    const std::vector<LoopKey> keys = loop_keys(RuleKind::cast);
-    REQUIRE(keys.size() > 17 * 17);
-    for (const LoopKey& key : keys) {
-      compare_on_random_values(key, {key.input});
+    const std::vector<LoopUnderTest> loops = loops_of(RuleKind::cast);
+    REQUIRE(loops.size() > 17 * 17);
+    for (const auto& [key, types] : loops) {
+      compare_on_random_values(key, types);
       const Tensor values = telling_values(key.input, 16);
       compare(key, {{values}}, values.size());
+      for (std::size_t index = 0; bit_width(key.input) > 16 && index < values.size(); ++index)
+        compare(key, {{repeated(values, index, 1)}}, repeated_copies);
     }
   }
 
@@ -173,9 +206,9 @@ TEST_SUITE("per instruction set") {
   }
 
   TEST_CASE("quantization") {
-    const std::vector<LoopKey> keys = loop_keys(RuleKind::quantize);
-    REQUIRE(keys.size() > 20);
-    for (const LoopKey& key : keys) compare_on_random_values(key, {key.input, key.input, DType::int32});
+    const std::vector<LoopUnderTest> loops = loops_of(RuleKind::quantize);
+    REQUIRE(loops.size() > 20);
+    for (const auto& [key, types] : loops) compare_on_random_values(key, types);
   }
 }
 

@@ -43,7 +43,7 @@ TEST_CASE("a misspelt name gets a suggestion") {
 
 TEST_CASE("no attribute or backend is ignored") {
   CHECK(found("numpy.fmod(axis=1)") == Mentions{"unsupported: numpy.fmod@2.5.5: unknown attribute 'axis'"});
-  CHECK(found("openvino.Mod/gpu") == Mentions{"no backend 'gpu'; it knows core"});
+  CHECK(found("openvino.Mod/gpu") == Mentions{"no backend 'gpu'; it knows core, cpu"});
   CHECK(found("openvino.Mod(axis=1)", {{"axis", 1}}) == Mentions{"'axis' is given twice"});
   CHECK(found("openvino.Mod(axis=1.5)") == Mentions{"axis must be an integer, not '1.5'"});
   CHECK(found("onnx.Cast") == Mentions{"the attribute to is required"});
