@@ -5,12 +5,14 @@ import subprocess
 import sys
 import tempfile
 import timeit
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 COUNT = 65_536
 
@@ -37,23 +39,35 @@ def json_from(*command: str | Path) -> Any:
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def numpy_rows(program: Path, folder: Path) -> Iterator[Row]:
+def numpy_work() -> Iterator[tuple[str, Callable[..., Any], list[NDArray[Any]]]]:
     rng = np.random.default_rng(0)
-    x, y = (
+    integers = [
         (rng.integers(1, largest, COUNT) * rng.choice([-1, 1], COUNT)).astype(np.int32)
         for largest in (2**31, 1000)
-    )
-    out = np.empty_like(x)
-    files = folder / "x.npy", folder / "y.npy"
-    np.save(files[0], x)
-    np.save(files[1], y)
-    for work, ufunc in (("int32 floor division", np.floor_divide), ("int32 remainder", np.remainder)):
-        call = f"numpy.{ufunc.__name__}", "--json", "-i", *files
-        if json_from(program, "eval", *call)["outputs"][0]["data"] != ufunc(x, y).tolist():
+    ]
+    floats = list(rng.normal(size=(2, COUNT)).astype(np.float32))
+    yield "int32 floor division", np.floor_divide, integers
+    yield "int32 remainder", np.remainder, integers
+    yield "float32 add", np.add, floats
+    yield "float16 add", np.add, [each.astype(np.float16) for each in floats]
+    yield "float32 maximum", np.maximum, floats
+    yield "float32 less", np.less, floats
+    yield "float32 clip", np.clip, [floats[0], np.array(-1, np.float32), np.array(1, np.float32)]
+    yield "float32 rint", np.rint, floats[:1]
+
+
+def numpy_rows(program: Path, folder: Path) -> Iterator[Row]:
+    for work, function, inputs in numpy_work():
+        files = [folder / f"{number}.npy" for number in range(len(inputs))]
+        for file, array in zip(files, inputs, strict=True):
+            np.save(file, array)
+        out = function(*inputs)
+        call = f"numpy.{function.__name__}", "--json", "-i", *files
+        if json_from(program, "eval", *call)["outputs"][0]["data"] != out.tolist():
             sys.exit(f"{work}: the outputs differ")
         ours = json_from(program, "bench", *call)
-        timer = timeit.Timer("ufunc(x, y, out)", globals={"ufunc": ufunc, "x": x, "y": y, "out": out})
-        yield Row(work, f"NumPy {np.__version__}", ours["isa"], ours["seconds"], min(timer.repeat(2000, 1)))
+        theirs = min(timeit.repeat(partial(function, *inputs, out=out), repeat=2000, number=1))
+        yield Row(work, f"NumPy {np.__version__}", ours["isa"], ours["seconds"], theirs)
 
 
 def cpp_rows(program: Path) -> Iterator[Row]:

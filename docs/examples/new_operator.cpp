@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "opsem/kernels/divide.hpp"
-#include "opsem/op/families/binary.hpp"
+#include "opsem/op/families/pointwise.hpp"
 #include "opsem/op/operator.hpp"
 
 namespace toy {
