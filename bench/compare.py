@@ -62,7 +62,7 @@ def numpy_rows(program: Path, folder: Path) -> Iterator[Row]:
         for file, array in zip(files, inputs, strict=True):
             np.save(file, array)
         out = function(*inputs)
-        call = f"numpy.{function.__name__}", "--json", "-i", *files
+        call: list[str | Path] = [f"numpy.{function.__name__}", "--json", "-i", *files]
         if json_from(program, "eval", *call)["outputs"][0]["data"] != out.tolist():
             sys.exit(f"{work}: the outputs differ")
         ours = json_from(program, "bench", *call)

@@ -66,7 +66,7 @@ TEST_CASE("bad scales, zero points and groups get a clear error") {
 TEST_CASE("what opsem has no kernel for is unsupported") {
   CHECK(inferred("onnx.ConvInteger", {"int8[1,1,2,2,2,2]", "int8[1,1,1,1,1,1]"}) ==
         Mentions{"at most 3 axes"});
-  CHECK(inferred("tflite.ADD", {"float32[2]", "float32[2]"}) == Mentions{"unsupported: "});
+  CHECK(inferred("tflite.MAX_POOL_2D", {"float32[1,2,2,1]"}) == Mentions{"unsupported: "});
 }
 
 TEST_CASE("without a scheme, the output is the raw accumulators") {

@@ -7,6 +7,7 @@
 
 #include "opsem/check/compare.hpp"
 #include "opsem/rules/exponential.hpp"
+#include "opsem/rules/extremum.hpp"
 #include "opsem/rules/flushing.hpp"
 #include "opsem/rules/shift.hpp"
 

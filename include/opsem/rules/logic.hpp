@@ -1,6 +1,7 @@
 // Logical operators, and the choice between two values by a condition, which comes as 0 or 1.
 #pragma once
 
+#include "opsem/core/unfused.hpp"
 #include "opsem/rules/compare.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -56,8 +57,8 @@ struct ChoiceByProducts : OnLanes<3, dtypes::wide_floats> {
   static constexpr std::string_view summary =
       "x * condition + y * (1 - condition), so an infinity or NaN that is not chosen gives NaN";
   template <class V>
-  static constexpr V apply(V x, V y, V condition) {
-    return x * condition + y * (1 - condition);
+  static V apply(V x, V y, V condition) {
+    return unfused(x * condition) + unfused(y * (1 - condition));
   }
 };
 

@@ -105,7 +105,8 @@ def _settled(case: Case) -> Case:
     if call.name == "Pow" and not is_float(call.tensors[0].dtype):
         # An integer's exponent is restated as an int64.
         x, y = call.tensors
-        huge = np.isfinite(y.array) & (np.abs(y.array.astype(float)) >= 2.0**63)
+        with np.errstate(invalid="ignore"):  # a signalling NaN
+            huge = np.isfinite(y.array) & (np.abs(y.array.astype(float)) >= 2.0**63)
         if huge.any():
             tame = replace(y, array=np.where(huge, np.ones_like(y.array), y.array))
             case = replace(CASES.case("Pow", "", x, tame, **call.attrs), id=case.id)

@@ -30,10 +30,11 @@ inline constexpr auto Relu =
     unary("Relu", plain_bounds, cpu(bounded_by(MaxOrSecond{}, MinOrSecond{})), lower_bound("0"));
 inline constexpr auto PRelu = declare<families::Binary>(both_backends, "PRelu", node, slopes);
 
-inline constexpr auto Elu = declare<families::Unary>(
-    both_backends, "Elu", cpu(releases), core(read_in("2026.5.1", "src/core/src/op/elu.cpp"), accepts({})),
-    plugin, cpu(accepts(boolean | numbers)), parameter("alpha", "0"), float32_attributes, ExponentialUnit{},
-    plugin_approximates(1, 0x1p-22));
+inline constexpr auto Elu =
+    declare<families::Unary>(both_backends, "Elu", cpu(releases),
+                             core(read_in("2026.5.1", "tests/cases/openvino, where it refuses"), accepts({})),
+                             plugin, cpu(accepts(boolean | numbers)), parameter("alpha", "0"),
+                             float32_attributes, ExponentialUnit{}, plugin_approximates(1, 0x1p-22));
 
 inline constexpr auto Sigmoid =
     unary("Sigmoid", Logistic{},

@@ -20,7 +20,7 @@ inline constexpr auto plugin_conversions = cpu(
        on(signed_integers, Route::through_int32), on(int32 | float32, CastMagnitudeIsPositive{}),
        on(uint32 | uint64, CastLowWordIsPositive{})),
     to(wide_targets, on(integers | nibbles, Route::through_int32), leaves_unspecified(Hazard::beyond_int32)),
-    to(float64, Route::through_float32), on(float64, to(float32, CastWithinFloat32{})),
+    stops_at<int32>, to(float64, Route::through_float32), on(float64, to(float32, CastWithinFloat32{})),
     on(float32, to(float64, CastWithinFloat32{})), unstable_bfloat16,
     on(float64, to(bfloat16, unspecified_if(BeyondBfloat16{}))),
     on(int32 | float64, to(float16, Route::through_float32)));

@@ -36,8 +36,8 @@ inline constexpr auto unstable_bfloat16 =
 /// The plugin loads into float32 lanes, computes, and stores.
 inline constexpr auto plugin =
     cpu(accepts(numbers), on(nibbles, unknown("opsem has four bits only in the plugin's Convert")),
-        computes_in<float32>, on(as_int32, to(boolean | floats, Route::through_int32)), within_float32,
-        unstable_bfloat16, on(float32, to(integers, CastNearestOrLowest{})),
+        computes_in<float32>, on(as_int32, to(boolean | floats, Route::through_int32)), stops_at<int32>,
+        within_float32, unstable_bfloat16, on(float32, to(integers, CastNearestOrLowest{})),
         on(uint8, unspecified_if_result(Above32767{})));
 
 inline constexpr auto node = group(releases, core(accepts(core_types), half_precision), plugin);

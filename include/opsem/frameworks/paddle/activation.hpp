@@ -19,8 +19,8 @@ inline constexpr auto clipping = group(
     BroadcastRule::zero_or_one_dim, given(Situation::side_operand, PythonScalars::any_single), default_bounds,
     undefined_beyond_integers,
     since("3.2", on(int32 | int64, given(Situation::y_is_float, promotes_to(DType::float32)))),
-    before("2.4", given(Situation::python_scalar, Route::through_float32)), CrossedBounds::refused,
-    before("2.2", on(integers, CrossedBounds::refused_as_given)), plain_bounds,
+    before("2.4", given(Situation::python_scalar, Route::through_float32)), stops_at<float32>,
+    CrossedBounds::refused, before("2.2", on(integers, CrossedBounds::refused_as_given)), plain_bounds,
     while_flushing(bounded_by(MaxOrFirstFlushing{}, MinOrFirstFlushing{}),
                    unspecified_if_result(Subnormal{})));
 

@@ -28,7 +28,7 @@ constexpr auto equality(Exact exact, OnGap on_gap) {
 
 inline constexpr auto python_comparand = since(
     "2.2", python_y(PythonScalars::take_the_type), before("2.5", ScalarShape::one_dim),
-    undefined_beyond_integers,
+    undefined_beyond_integers, stops_at<float64>,
     before("3.0", given(Situation::python_scalar, on(int64, to(wide_floats, Route::through_float64),
                                                      since("2.3", to(integers, Route::through_float64))))));
 
@@ -36,18 +36,18 @@ inline constexpr auto logical = group(promotes_floats, no_stretch_when_empty, ac
                                       since("2.2", accepts(boolean | signed_integers | wide_floats)));
 
 /// Before 3.0, it broadcasts by adding and multiplying.
-inline constexpr auto choosing =
-    group(since("2.6", Promotion::floats_only), since("3.0", accepts(usual_types | boolean)),
-          BroadcastRule::numpy, Choice{},
-          before("2.2", given(Situation::only_condition_differs,
-                              bad_shape("before 2.2, the condition alone cannot broadcast"))),
-          on(floats, given(Situation::shapes_differ, before("2.3", ChoiceByProducts{}),
-                           between("2.3", "3.0", then(Sum{}, "0")))),
-          given(Situation::python_condition, bad_type("the condition must be a tensor")),
-          between("2.3", "3.2", PythonScalars::as_tensors, ScalarShape::one_dim),
-          before("3.0", given(Situation::python_scalar, on(int64, Route::through_float64))),
-          since("3.2", PythonScalars::as_float32_tensors,
-                given(Situation::python_scalar, on(float64, Route::through_float32))));
+inline constexpr auto choosing = group(
+    since("2.6", Promotion::floats_only), since("3.0", accepts(usual_types | boolean)), BroadcastRule::numpy,
+    Choice{},
+    before("2.2", given(Situation::only_condition_differs,
+                        bad_shape("before 2.2, the condition alone cannot broadcast"))),
+    on(floats, given(Situation::shapes_differ, before("2.3", ChoiceByProducts{}),
+                     between("2.3", "3.0", then(Sum{}, "0")))),
+    given(Situation::python_condition, bad_type("the condition must be a tensor")),
+    between("2.3", "3.2", PythonScalars::as_tensors, ScalarShape::one_dim),
+    before("3.0", given(Situation::python_scalar, on(int64, Route::through_float64))), stops_at<float64>,
+    since("3.2", PythonScalars::as_float32_tensors,
+          given(Situation::python_scalar, on(float64, Route::through_float32))));
 
 }  // namespace detail::paddle
 

@@ -24,11 +24,11 @@ inline constexpr auto division =
     group(fused_activation, accepts(int32 | float32), needs_scale(uint8), TruncDiv{}, on(floats, TrueDiv{}),
           clamped, delegated_float(TrueDivFlushing{}));
 
-inline constexpr auto saturating_division =
-    on(int32, refuses(Hazard::zero_divisor), computes_in<int64>,
-       unless("fused_activation_function", "RELU6|RELU_N1_TO_1", upper_bound("2147483647")));
-
 inline constexpr auto checks_divisors = group(refused_if_y(ZeroDivisor{}), EmptyResult::checks_y);
+
+inline constexpr auto saturating_division =
+    on(int32, checks_divisors, computes_in<int64>,
+       unless("fused_activation_function", "RELU6|RELU_N1_TO_1", upper_bound("2147483647")));
 
 inline constexpr auto floor_division =
     group(accepts(int8 | int16 | int32 | float32), FloorDiv{}, on(floats, FloorOfQuotientInDouble{}),

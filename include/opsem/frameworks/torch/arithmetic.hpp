@@ -20,7 +20,8 @@ inline constexpr auto no_bool_operand = group(given(Situation::x_is_bool, bad_ty
 /// A Python exponent has kernels of its own. In float32, only their vector body rounds it first.
 inline constexpr auto raising = group(
     one_is_a_tensor, WrappingPower{}, on(floats, FloatPower{}, approximate(2)),
-    given(Situation::y_is_python_scalar, on(floats - float16, PowerOrRoots{}), on(float32, approximate(64)),
+    given(Situation::y_is_python_scalar, on(floats - float16, PowerOrRoots{}), on(floats, approximate(4)),
+          on(float32, approximate(64)),
           on(integers, refuses(Hazard::wide_scalar), refused_if_y(NegativeExponent{}), EmptyResult::checks_y),
           on(half_floats, refuses(Hazard::overflowing_scalar))));
 

@@ -50,6 +50,10 @@ template <DTypeSet Type>
 inline constexpr detail::Terms<detail::RuleList<detail::UsesType<Type>>, 1> computes_in = {
     detail::as_terms(detail::working_type_setting(detail::member_of(Type, 0))).terms};
 
+/// For a Route whose stop no operand brings in, so that a typed call compiles that type's loops too.
+template <DTypeSet Type>
+inline constexpr detail::Terms<detail::RuleList<detail::UsesType<Type>>, 0> stops_at = {};
+
 }  // namespace vocabulary
 
 namespace detail {

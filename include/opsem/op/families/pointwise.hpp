@@ -95,6 +95,9 @@ struct Conditional : detail::Pointwise<detail::Form::choice> {
   static constexpr detail::Signature signature = {"condition|x|y", 3, /*takes_python_scalars=*/true};
   static constexpr auto defaults =
       vocabulary::group(Pointwise::defaults, vocabulary::accepts_beside(dtypes::boolean));
+  static constexpr DTypeSet extra_types(DTypeSet operands) {
+    return Pointwise::extra_types(operands) | dtypes::boolean;
+  }
 };
 
 }  // namespace families
