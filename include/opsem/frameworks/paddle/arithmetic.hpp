@@ -81,9 +81,10 @@ namespace paddle {
 
 using namespace detail::paddle;
 
-inline constexpr auto elementwise_add =
-    program("elementwise_add", add_kernel, with_axis,
-            since("3.0", to(bfloat16, unknown("oneDNN takes it on some CPUs, and the others refuse it"))));
+inline constexpr auto elementwise_add = program(
+    "elementwise_add", add_kernel, with_axis,
+    since("3.0", to(bfloat16, given(Situation::types_differ, bad_type("bfloat16 does not mix with integers")),
+                    unknown("oneDNN takes it on some CPUs, and the others refuse it"))));
 inline constexpr auto elementwise_sub = program("elementwise_sub", subtract_kernel, with_axis);
 inline constexpr auto elementwise_mul = program("elementwise_mul", multiply_kernel, with_axis);
 inline constexpr auto elementwise_pow = program("elementwise_pow", pow_kernel);

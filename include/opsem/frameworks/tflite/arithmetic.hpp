@@ -20,6 +20,9 @@ inline constexpr auto plain_multiply =
     without_scales(limited_ranks, accepts(int16 | int32 | int64 | uint32 | float32), needs_scale(bytes),
                    Product{}, clamped, delegated_float(ProductFlushing{}));
 
+/// A tiny negative product becomes -0, which a bound of 0 lets through.
+inline constexpr auto rounded_before_the_clamp = on(float16, then(Identity{}));
+
 inline constexpr auto division =
     group(fused_activation, accepts(int32 | float32), needs_scale(uint8), TruncDiv{}, on(floats, TrueDiv{}),
           clamped, delegated_float(TrueDivFlushing{}));
@@ -118,7 +121,8 @@ inline constexpr auto SUB =
     declare_litert<AnyBinary>("SUB", quantized_subtract, plain_subtract, without_scales(delegated_half));
 inline constexpr auto MUL = declare_litert<AnyBinary>(
     "MUL", quantized_multiply, requantizes(schemes::double_rounding), delegated_multiply, plain_multiply,
-    without_scales(accepts(int16 | int32 | int64 | uint32 | float16 | float32), delegated_half));
+    without_scales(accepts(int16 | int32 | int64 | uint32 | float16 | float32), delegated_half,
+                   rounded_before_the_clamp));
 inline constexpr auto DIV = litert_binary("DIV", division, needs_scale(int8 | int16), saturating_division);
 inline constexpr auto FLOOR_DIV = litert_binary("FLOOR_DIV", floor_division);
 inline constexpr auto FLOOR_MOD = litert_binary("FLOOR_MOD", floor_remainder);

@@ -128,6 +128,8 @@ def _kernel_choices(framework: str) -> Iterator[Case]:
         yield ROWS["PRELU"].operator(framework, "xnnpack").case(label, x, Tensor.of(slope, "float32"))
     for backend, alpha in product((None, "xnnpack"), (0.0, -2.5)):
         yield ROWS["LEAKY_RELU"].operator(framework, backend, alpha=alpha).case("zeros", x)
+    tiny = Tensor.of([-(2.0**-20), -1], "float16"), Tensor.of([2.0**-20, 1], "float16")
+    yield ROWS["MUL"].operator(framework, fused_activation_function="RELU").case("underflow", *tiny)
     yield ROWS["LOGISTIC"].operator(framework).case("cutoff", rounded([-9.001, -9, 16.7], "float32"))
 
 

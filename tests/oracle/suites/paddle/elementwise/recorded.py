@@ -206,6 +206,7 @@ def promotion_cases(release: Release) -> Iterator[Case]:
         for name, (x, y) in product(SAMPLES, [("int32", "int64"), ("float16", "bfloat16")]):
             yield mixed(name, rounded([3], x), rounded([2], y))
         yield mixed("add", rounded([3], "int64"), rounded(0.5, "float32"))
+        yield mixed("elementwise_add", rounded(3, "bfloat16"), rounded([2], "int16"))
         yield mixed("add", rounded(200, "uint8"), rounded(100, "int8"))
     if pins(release, (3, 2)) and release.number >= (3, 0):
         yield mixed("equal", rounded([2050, 2052], "float16"), rounded(2051, "int32"))
