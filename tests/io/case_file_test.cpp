@@ -70,6 +70,17 @@ TEST_CASE("opsem may leave unspecified only what the case does") {
   CHECK(judged(R"(,"unspecified":[[2]])") == Mentions{"invalid: unspecified must hold"});
 }
 
+TEST_CASE("a tolerance excuses an approximate operator within it, and no exact one") {
+  const auto judged = [](const std::string& op, const std::string& want, const std::string& bound) {
+    return verdicts(division(op, "float32", "2,2", gives("float32", want) + R"(,"tolerance":)" + bound));
+  };
+  CHECK(judged("numpy.power", "9.05,0", R"({"relative":0.01})") == "passed\n");
+  CHECK(judged("numpy.power", "9.5,0", R"({"relative":0.01})") == Mentions{"failed: "});
+  CHECK(judged("numpy.power", "9,0.5", R"({"absolute":0.5})") == "passed\n");
+  CHECK(judged("numpy.add", "-1,2.5", R"({"absolute":0.5})") == Mentions{"the operator is exact"});
+  CHECK(judged("numpy.power", "9,0", R"({"relative":-1})") == Mentions{"invalid: tolerance must hold"});
+}
+
 TEST_CASE("cases are read however they were saved") {
   const std::string one = division("numpy.fmod", "int32", "2.0,2", gives("int32", "-1,0"));
   CHECK(verdicts("\xEF\xBB\xBF" + one + "\r\n\r\n" + one) == "passed\npassed\n");
