@@ -13,16 +13,16 @@ inline constexpr auto default_bounds =
           on(int64, bounds("-9223372036854775808", "9223371487098961919"),
              before("2.4", upper_bound("9223371487098961920"))));
 
-inline constexpr auto clipping = group(
-    came_with("2.0", releases_since_2_0), between("2.1", "2.4", flushing_conversions), accepts(wide_floats),
-    since("2.1", accepts(usual_types)), Promotion::first, accepts_beside(usual_types | boolean),
-    BroadcastRule::zero_or_one_dim, given(Situation::side_operand, PythonScalars::any_single), default_bounds,
-    undefined_beyond_integers,
-    since("3.2", on(int32 | int64, given(Situation::y_is_float, promotes_to(DType::float32)))),
-    before("2.4", given(Situation::python_scalar, Route::through_float32)), stops_at<float32>,
-    CrossedBounds::refused, before("2.2", on(integers, CrossedBounds::refused_as_given)), plain_bounds,
-    while_flushing(bounded_by(MaxOrFirstFlushing{}, MinOrFirstFlushing{}),
-                   unspecified_if_result(Subnormal{})));
+inline constexpr auto clipping =
+    group(came_with("2.0", releases_since_2_0), conversions, accepts(wide_floats),
+          since("2.1", accepts(usual_types)), Promotion::first, accepts_beside(usual_types | boolean),
+          BroadcastRule::zero_or_one_dim, given(Situation::side_operand, PythonScalars::any_single),
+          default_bounds, undefined_beyond_integers,
+          since("3.2", on(int32 | int64, given(Situation::y_is_float, promotes_to(DType::float32)))),
+          before("2.4", given(Situation::python_scalar, Route::through_float32)), stops_at<float32>,
+          CrossedBounds::refused, before("2.2", on(integers, CrossedBounds::refused_as_given)), plain_bounds,
+          while_flushing(bounded_by(MaxOrFirstFlushing{}, MinOrFirstFlushing{}),
+                         unspecified_if_result(Subnormal{})));
 
 inline constexpr auto activation_terms = group(function, accepts(wide_floats), float32_attributes);
 inline constexpr auto activation = declarer<families::Unary>(framework, activation_terms);

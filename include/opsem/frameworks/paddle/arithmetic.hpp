@@ -73,6 +73,7 @@ inline constexpr auto casting = group(
     converts_to("dtype"), accepts(first_sources), since("2.1", accepts(first_sources | bfloat16)),
     since("2.2", accepts(all_targets - int8)), since("2.3", accepts(all_targets)), produces(all_targets),
     since("3.0", accepts(all_targets | float8s), produces(all_targets | float8s)), undefined_beyond_integers,
+    on(bfloat16, to(boolean, computes_in<bfloat16>)),  // tests the bits, so no subnormal is flushed
     to(float8s, given(Situation::types_differ, Route::through_float32, on(float32, CastSaturatingLate{}))));
 
 }  // namespace detail::paddle

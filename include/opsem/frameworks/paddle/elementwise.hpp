@@ -44,8 +44,11 @@ constexpr auto while_flushing(const Parts&... parts) {
   return between("2.1", "2.4", on(floats - float16, parts...));
 }
 
-inline constexpr auto dynamic_graph =
-    group(broadcasting, half_precision, accepts(usual_types), between("2.1", "2.4", flushing_conversions));
+/// A Python scalar that passes through float32 is flushed as it widens again.
+inline constexpr auto conversions =
+    between("2.1", "2.4", flushing_conversions, on(float32, to(float64, CastFlushing{})));
+
+inline constexpr auto dynamic_graph = group(broadcasting, half_precision, accepts(usual_types), conversions);
 
 template <class Releases>
 constexpr auto came_with(std::string_view release, const Releases& releases) {

@@ -216,6 +216,7 @@ def scalar_cases(release: Release) -> Iterator[Case]:
     rows: Sequence[tuple[str, str, Sequence[float], float, Sequence[Number]]] = (
         ("pow", "float32", [-0.0, -inf, -2, 1.5, nan], -3, [(2, 1)]),
         ("pow", "float64", [1e300, -2], 0.1, [(2, 1), (3, 3)]),
+        ("pow", "float64", [0, 2], 1e-40, FLUSHING),
         ("pow", "int64", [3, -3, 0], 41, [(2, 1)]),
         ("pow", "int32", [3, -3], 2.9, [(2, 1)]),
         ("pow", "bfloat16", [3], 2, [(2, 5)]),
@@ -295,6 +296,8 @@ def cast_cases(release: Release) -> Iterator[Case]:
         if {source, target} <= {*TYPES, *accepted}:
             values = hard_cast_values(source, target) if source in accepted else Tensor.of([1], source)
             yield case(release, "cast", f"from-{short_name(source)}", values, dtype=target)
+    if pins(release, *FLUSHING) and "bfloat16" in accepted:
+        yield case(release, "cast", "subnormal", rounded([2.0**-133], "bfloat16"), dtype="bool")
     if pins(release, (3, 2)):
         yield case(release, "cast", "tiny", rounded([2.0**-80, -3 * 2.0**-85], "float32"), dtype="float16")
 
