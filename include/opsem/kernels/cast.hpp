@@ -116,14 +116,13 @@ template <class Rule, class From, class To>
 constexpr Loop shared_cast_loop() {
   constexpr DType stop = cast_stop(dtype_of<From>, dtype_of<To>);
   constexpr bool plain = std::is_same_v<Rule, rules::Cast>;
-  if constexpr (simd::register_bytes == 0 || !(plain || std::is_same_v<Rule, rules::SaturatingCast>)) {
-    return &cast_loop<Rule, From, To>;
-  } else if constexpr (stop != dtype_of<From>) {
+  constexpr bool shares = simd::register_bytes != 0 && (plain || std::is_same_v<Rule, rules::SaturatingCast>);
+  if constexpr (shares && stop != dtype_of<From>) {
     return &cast_through<shared_cast_loop<rules::Cast, From, ElementOf<stop>>(), sizeof(From),
                          shared_cast_loop<Rule, ElementOf<stop>, To>(), sizeof(To)>;
-  } else if constexpr (plain && std::is_same_v<From, To> && !std::is_same_v<To, bool>) {
+  } else if constexpr (shares && plain && std::is_same_v<From, To> && !std::is_same_v<To, bool>) {
     return &cast_loop<Rule, UnsignedOfSize<sizeof(To)>, UnsignedOfSize<sizeof(To)>>;
-  } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
+  } else if constexpr (shares && std::is_integral_v<From> && std::is_integral_v<To>) {
     // A sign matters only where it is extended.
     constexpr bool keeps_source = std::is_same_v<From, bool> || sizeof(From) < sizeof(To);
     return &cast_loop<Rule, std::conditional_t<keeps_source, From, UnsignedOfSize<sizeof(From)>>,
