@@ -1,5 +1,6 @@
 // Replays what the real frameworks answered, and holds each declaration's evidence against those recordings.
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <string>
 #include <utility>
@@ -25,17 +26,25 @@ TEST_CASE("every recorded case passes" * doctest::test_suite("per instruction se
   CHECK(recorded_cases().size() > 15000);
 }
 
-TEST_CASE("a case has the tolerance that its operator declares, and no other") {
-  int approximate = 0;
+// A sum of small whole numbers is exact in any order, so an approximate operator has exact cases too.
+TEST_CASE("a case's tolerance is the declared one, and each declared one is borne out by a case") {
+  std::set<std::string> declared;
+  std::set<std::string> used;
   for (const Case& given : recorded_cases()) {
     if (given.outputs.empty()) continue;
-    const auto shown = [](const std::optional<Tolerance>& bound) {
-      return bound ? detail::concat(bound->absolute, " + ", bound->relative, " * |value|") : "exact";
-    };
-    CHECK_MESSAGE(shown(given.tolerance) == shown(reply_to(given).tolerance), given.name.op, " ", given.id);
-    approximate += given.tolerance ? 1 : 0;
+    const std::optional<Tolerance> bound = reply_to(given).tolerance;
+    const std::string where = detail::concat(
+        coordinates(given.name.op, given.name.release, given.name.backend), ' ', given.outputs[0].dtype());
+    if (bound) declared.insert(where);
+    if (!given.tolerance) continue;
+    used.insert(where);
+    const auto same = [](double a, double b) { return a == b || std::abs(a - b) <= 1e-6 * b; };
+    CHECK_MESSAGE((bound && same(given.tolerance->relative, bound->relative) &&
+                   same(given.tolerance->absolute, bound->absolute)),
+                  given.name.op, " ", given.id);
   }
-  CHECK(approximate > 200);
+  for (const std::string& each : declared) CHECK_MESSAGE(used.count(each) == 1, each);
+  CHECK(used.size() > 20);
 }
 
 TEST_CASE("a release and backend is called recorded exactly if its results are on disk") {

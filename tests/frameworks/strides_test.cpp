@@ -1,4 +1,5 @@
-// Every operator gives its recorded results on strided buffers too, with no input known beforehand.
+// Every operator gives its recorded results on strided buffers too, with no input known beforehand
+// unless the plan needs it.
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -50,7 +51,9 @@ TEST_CASE("recorded results hold on strided buffers, and no run allocates") {
     const Operator op = find(given.name).value();
     TensorTypes types;
     for (const Tensor& input : given.inputs) types.push_back(input.type());
-    if (!op.infer(types).value()[0].shape.is_static()) types[1] = given.inputs[1].constant_type();
+    TensorTypes constants;
+    for (const Tensor& input : given.inputs) constants.push_back(input.constant_type());
+    if (!op.prepare(types)) std::copy(constants.begin() + 1, constants.end(), types.begin() + 1);
     const Plan plan = op.prepare(types).value();
 
     std::vector<Reversed> inputs(given.inputs.begin(), given.inputs.end());
@@ -66,7 +69,7 @@ TEST_CASE("recorded results hold on strided buffers, and no run allocates") {
     const std::size_t before = allocation_count();
     const Status status = plan.run(input_views, output_views, options);
     CHECK(allocation_count() == before);
-    Reply reply = {status, {}, Positions(outputs.size()), {}, op.tolerance(types).value()};
+    Reply reply = {status, {}, Positions(outputs.size()), {}, op.tolerance(constants).value()};
     for (Reversed& output : outputs) reply.outputs.push_back(output.gathered());
     CHECK(judge(given, reply).reason == "");
     ++compared;

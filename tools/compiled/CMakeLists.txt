@@ -1,6 +1,6 @@
 # opsem::compiled: the catalog, compiled once, and its loops for each instruction set, chosen at run time.
 # It is built only for those who link it.
-add_library(opsem_compiled STATIC EXCLUDE_FROM_ALL catalog.cpp)
+add_library(opsem_compiled STATIC EXCLUDE_FROM_ALL catalog.cpp dispatch.cpp)
 add_library(opsem::compiled ALIAS opsem_compiled)
 set_target_properties(opsem_compiled PROPERTIES EXPORT_NAME compiled POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(opsem_compiled PUBLIC opsem::opsem)

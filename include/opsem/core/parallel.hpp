@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "opsem/core/config.hpp"
 
@@ -36,3 +37,22 @@ struct ParallelFor {
 };
 
 }  // namespace opsem
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail {
+
+/// Calls `work(begin, end)` on ranges that cover `count` items, each of which takes about `steps` operations.
+template <class Work>
+void share_out(const ParallelFor& parallel_for, std::int64_t count, std::int64_t steps, const Work& work) {
+  constexpr std::int64_t steps_per_task = 32768;  // worth waking a thread for
+  const std::int64_t each = steps >= steps_per_task ? 1 : steps_per_task / (steps > 0 ? steps : 1);
+  if (parallel_for.run == nullptr || count < 2 * each) return work(std::int64_t{0}, count);
+  const auto task = [&](std::size_t index) {
+    const std::int64_t begin = static_cast<std::int64_t>(index) * each;
+    work(begin, count - begin > each ? begin + each : count);
+  };
+  parallel_for.run(Tasks(static_cast<std::size_t>((count - 1) / each + 1), task), parallel_for.context);
+}
+
+}  // namespace detail
+OPSEM_END_NAMESPACE

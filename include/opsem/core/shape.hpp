@@ -88,6 +88,19 @@ constexpr std::optional<std::int64_t> checked_product(std::int64_t a, std::int64
   return a * b;
 }
 
+/// `count` dims from `first`.
+constexpr Shape part_of(const Shape& shape, int first, int count) {
+  Shape part;
+  for (int axis = first; axis < first + count; ++axis) part.push_back(shape[axis]);
+  return part;
+}
+
+constexpr Shape unknown_dims(int rank) {
+  Shape shape;
+  while (shape.rank() < rank) shape.push_back(unknown_dim);
+  return shape;
+}
+
 }  // namespace detail
 
 /// Nothing when the count is unknown or overflows.

@@ -113,7 +113,8 @@ class BufferCheck {
     for (std::size_t other = 0; other < count_; ++other) {
       if (!extent.overlaps(extents_[other])) continue;
       if (inputs_[other] == nullptr) return invalid("it overlaps another output");
-      if (!may_be_input || !is_same_buffer(*inputs_[other], view)) {
+      if (!may_be_input) return invalid("it overlaps input ", other, ", and cannot be written in place");
+      if (!is_same_buffer(*inputs_[other], view)) {
         return invalid(
             "it overlaps input ", other,
             "; in place, an output must have the input's address, element size, shape and strides");

@@ -71,6 +71,7 @@ inline Statement describe(const Setting& setting, const Condition& condition, st
   for (const auto& [situation, name] : named_situations) {
     if (includes(condition.situation, situation)) append_item(when, "where ", name);
   }
+  condition.situation.for_each_own_text([&](std::string_view name) { append_item(when, "where ", name); });
   std::string text = setting.describe != nullptr ? setting.describe(setting) : std::string(setting.text);
   if (setting.kind == Setting::Kind::rule) text = concat(setting.word, ": ", setting.text);
   if (setting.kind == Setting::Kind::types) text = describe_types(DTypeSet{setting.value});

@@ -15,11 +15,13 @@
 #include <string_view>
 
 #include "opsem/core/parallel.hpp"
+#include "opsem/core/product_backend.hpp"
 #include "opsem/core/result.hpp"
 #include "opsem/core/tensor_type.hpp"
 #include "opsem/core/tolerance.hpp"
 #include "opsem/kernels/loop.hpp"
 #include "opsem/op/meaning.hpp"
+#include "opsem/op/summation.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -33,6 +35,9 @@ struct RunOptions {
   /// Empty, or for each output a row-major bool tensor of its shape. Each unspecified element is set to true,
   /// and every other to false.
   detail::Vector<MutableView> unspecified_masks;
+
+  /// Left empty, float products are summed in double, in a fixed order.
+  ProductBackend products = {};
 };
 
 namespace detail {
@@ -43,12 +48,15 @@ struct Signature {
   bool takes_python_scalars = false;
   bool takes_quantized_inputs = false;
   bool refuses_omitted_inputs = false;  ///< an optional one can only be left off the end
+  bool runs_in_place = true;
 };
 
 struct Inference {
   TensorTypes outputs;
   std::int64_t flops_per_element = 0;  ///< of the first output; may be unknown_dim
   std::optional<Tolerance> tolerance = {};
+  std::optional<Summation> summation = {};  ///< in place of a fixed tolerance
+  std::int64_t other_flops = 0;             ///< that do not go by the output's size; may be unknown_dim
 };
 
 /// Runs on buffers that have been checked against the plan's types. Immutable.

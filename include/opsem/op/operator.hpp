@@ -61,17 +61,22 @@ class Operator {
   Result<std::optional<std::int64_t>> flops(Span<TensorType> inputs) const {
     const auto inference = analyse(inputs);
     if (!inference) return inference.status();
-    if (inference->flops_per_element == 0) return std::optional<std::int64_t>(0);
-    if (inference->flops_per_element == unknown_dim) return std::optional<std::int64_t>();
-    const auto elements = element_count(inference->outputs[0].shape);
-    return elements ? detail::checked_product(*elements, inference->flops_per_element) : elements;
+    const std::int64_t each = inference->flops_per_element;
+    const std::int64_t other = inference->other_flops;
+    auto total = each == 0 ? 0 : element_count(inference->outputs[0].shape);
+    if (total) total = each == unknown_dim ? std::nullopt : detail::checked_product(*total, each);
+    if (!total || other == unknown_dim || *total > INT64_MAX - other) return std::optional<std::int64_t>();
+    return std::optional(*total + other);
   }
 
   /// Nothing if the result is exact. Else the framework leaves a libm function or an order of summation open.
+  /// A sum's bound grows with its inputs' magnitudes, which count as 1 unless they are given as constants.
   Result<std::optional<Tolerance>> tolerance(Span<TensorType> inputs) const {
     const auto inference = analyse(inputs);
     if (!inference) return inference.status();
-    return inference->tolerance;
+    if (!inference->summation) return inference->tolerance;
+    return std::optional(
+        detail::tolerance_of(*inference->summation, padded(inputs), inference->outputs[0].dtype));
   }
 
   /// Needs static shapes. May allocate.
@@ -89,7 +94,8 @@ class Operator {
     if (!executable) return executable.status().within(name());
     TensorTypes kept(inputs.begin(), inputs.end());
     for (TensorType& input : kept) input.constant.reset();
-    return Plan(name(), std::move(kept), std::move(inference->outputs), *executable);
+    return Plan(name(), std::move(kept), std::move(inference->outputs), *executable,
+                family_->signature.runs_in_place);
   }
 
   /// Prepares, allocates the outputs and runs. If `masks` is given, it receives for each output a bool tensor

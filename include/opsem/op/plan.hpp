@@ -17,8 +17,8 @@ class Plan {
   const TensorTypes& outputs() const { return outputs_; }
   std::size_t scratch_bytes() const { return executable_->scratch_bytes(); }
 
-  /// Allocates nothing. An output may be exactly an input. After a refusal the outputs are indeterminate and
-  /// the inputs intact; a run that is `invalid` has written nothing.
+  /// Allocates nothing. An elementwise output may be exactly an input. After a refusal the outputs are
+  /// indeterminate and the inputs intact; a run that is `invalid` has written nothing.
   Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options = {}) const {
     if (const Status status = check(inputs, outputs, options); !status) return status.within(name_);
     for (const MutableView& mask : options.unspecified_masks) {
@@ -31,11 +31,13 @@ class Plan {
  private:
   friend class Operator;
 
-  Plan(std::string name, TensorTypes inputs, TensorTypes outputs, detail::SharedExecutable executable)
+  Plan(std::string name, TensorTypes inputs, TensorTypes outputs, detail::SharedExecutable executable,
+       bool runs_in_place)
       : name_(std::move(name)),
         inputs_(std::move(inputs)),
         outputs_(std::move(outputs)),
-        executable_(std::move(executable)) {}
+        executable_(std::move(executable)),
+        runs_in_place_(runs_in_place) {}
 
   Status check(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const {
     const auto& masks = options.unspecified_masks;
@@ -56,7 +58,7 @@ class Plan {
     }
     for (std::size_t index = 0; index < outputs.size(); ++index) {
       const Status status =
-          buffers.add_output(outputs[index], outputs_[index].dtype, outputs_[index].shape, true);
+          buffers.add_output(outputs[index], outputs_[index].dtype, outputs_[index].shape, runs_in_place_);
       if (!status) return status.within("output ", index);
     }
     for (std::size_t index = 0; index < masks.size(); ++index) {
@@ -71,6 +73,7 @@ class Plan {
   TensorTypes inputs_;
   TensorTypes outputs_;
   detail::SharedExecutable executable_;
+  bool runs_in_place_;
 };
 
 OPSEM_END_NAMESPACE

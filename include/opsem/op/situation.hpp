@@ -9,6 +9,8 @@ OPSEM_BEGIN_NAMESPACE
 
 /// Something about the operands, other than one element type, that sends a framework down another path.
 /// A family reports those that it is sure of; `a | b` means both. `named_situations` defines each.
+///
+/// A family may add one enum of up to 64 facts of its own, with a `text_of` beside it that defines them.
 class Situation {
  public:
   enum Fact : std::uint8_t {
@@ -131,7 +133,13 @@ class Situation {
   constexpr Situation(Fact fact = none)
       : low_(fact != none && fact < 64 ? 1ULL << fact : 0), high_(fact >= 64 ? 1ULL << (fact - 64) : 0) {}
 
+  template <class Own, class = decltype(text_of(Own{}))>
+  constexpr Situation(Own fact)
+      : low_(0), high_(0), own_(1ULL << static_cast<int>(fact)), own_text_(&text_at<Own>) {}
+
   constexpr Situation& operator|=(Situation other) {
+    if (other.own_ != 0) own_text_ = other.own_text_;
+    own_ |= other.own_;
     low_ |= other.low_;
     high_ |= other.high_;
     return *this;
@@ -140,7 +148,21 @@ class Situation {
     if (holds) (fact < 64 ? low_ : high_) |= 1ULL << (fact % 64);
   }
 
+  template <class Own, class = decltype(text_of(Own{}))>
+  constexpr void note(bool holds, Own fact) {
+    if (holds) *this |= fact;
+  }
+
+  template <class Visit>
+  void for_each_own_text(Visit&& visit) const {
+    for (int fact = 0; fact < 64; ++fact) {
+      if ((own_ >> fact & 1) != 0) visit(own_text_(fact));
+    }
+  }
+
   constexpr Situation without(Situation other) const {
+    other.own_ = own_ & ~other.own_;
+    other.own_text_ = own_text_;
     other.low_ = low_ & ~other.low_;
     other.high_ = high_ & ~other.high_;
     return other;
@@ -148,12 +170,19 @@ class Situation {
   friend constexpr Situation operator|(Situation a, Situation b) { return a |= b; }
   friend constexpr Situation operator|(Fact a, Fact b) { return Situation(a) |= b; }
   friend constexpr bool operator==(Situation a, Situation b) {
-    return a.low_ == b.low_ && a.high_ == b.high_;
+    return a.low_ == b.low_ && a.high_ == b.high_ && a.own_ == b.own_;
   }
 
  private:
+  template <class Own>
+  static constexpr std::string_view text_at(int fact) {
+    return text_of(static_cast<Own>(fact));
+  }
+
   std::uint64_t low_;
   std::uint64_t high_;
+  std::uint64_t own_ = 0;
+  std::string_view (*own_text_)(int) = nullptr;
 };
 
 namespace detail {

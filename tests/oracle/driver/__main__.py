@@ -9,8 +9,9 @@ from driver.errors import OracleError
 from driver.layer_files import save_layers
 from driver.live import live
 from driver.model import compare_layers, trace_model
+from driver.node_tests import replay_node_tests
 from driver.record import record
-from driver.suite import select
+from driver.suite import MAIN_FAMILY, families, in_family, select
 from suites.tflite.question import BACKENDS
 
 MODES = {
@@ -29,11 +30,18 @@ def parse_arguments() -> argparse.Namespace:
     for name, purpose in MODES.items():
         mode = modes.add_parser(name, help=purpose, description=purpose)
         mode.add_argument("environments", nargs="*", help="such as numpy-2.5.4 or numpy; by default, all")
+        if name in ("record", "live"):
+            mode.add_argument("--family", action="append", choices=families(), help="by default, all")
         if name == "live":
             mode.add_argument(
                 "--elements", type=int, default=1_000_000, help="to compare in each environment"
             )
             mode.add_argument("--seed", type=int, default=secrets.randbits(32), help="to repeat a run")
+    purpose = "replay the ONNX standard's node tests, from the installed onnx package"
+    node_tests = modes.add_parser("node-tests", help=purpose, description=purpose)
+    node_tests.add_argument(
+        "operators", nargs="*", help="such as Resize; by default, all that opsem declares"
+    )
     purpose = "compare opsem with TFLite's interpreter on each quantized layer of a model"
     model = modes.add_parser("model", help=purpose, description=purpose)
     model.add_argument("file", type=Path, help="a .tflite file")
@@ -59,8 +67,14 @@ def main() -> int:
     arguments = parse_arguments()
     if arguments.mode == "model":
         return 0 if run_model(arguments) else 1
+    if arguments.mode == "node-tests":
+        return 0 if replay_node_tests(arguments.operators) else 1
+    wanted = (arguments.family or families()) if "family" in arguments else [MAIN_FAMILY]
+    parts = [in_family(family, *each) for each in select(arguments.environments) for family in wanted]
+    if not any(parts):
+        raise OracleError(f"none of those environments has the family {', '.join(wanted)}")
     agreed = True
-    for suite, environment in select(arguments.environments):
+    for suite, environment in filter(None, parts):
         match arguments.mode:
             case "record":
                 record(suite, environment)

@@ -34,10 +34,20 @@ class Environment:
     isa_levels: Sequence[Mapping[str, str]] = ()
     # False when the cases are of opsem's bare kernels, which have no release.
     versioned: bool = True
+    # A folder of `families`, which has its own runner and its own file of cases.
+    family: str = ""
 
     @property
     def name(self) -> str:
         return f"{self.framework}-{self.release}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}-{self.family}" if self.family else self.name
+
+    @property
+    def runner(self) -> str:
+        return ".".join(filter(None, ["runners", self.family, f"{self.framework}_runner"]))
 
     @property
     def prefix(self) -> Path:

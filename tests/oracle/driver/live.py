@@ -41,10 +41,10 @@ def live(suite: Suite, environment: Environment, elements: int, seed: int) -> bo
             if total.compared == compared_before:
                 break
 
-    print(f"{environment.name}, seed {seed}")
+    print(f"{environment.label}, seed {seed}")
     print_table({**dict(sorted(rows.items())), ("total", ""): total})
     if total.failures:
-        path = oracle_home() / "mismatches" / f"{environment.name}-{seed}.jsonl"
+        path = oracle_home() / "mismatches" / f"{environment.label}-{seed}.jsonl"
         write_cases(path, (failure.case for failure in total.failures))
         for failure in total.failures[:FAILURES_SHOWN]:
             print(f"{failure.case['id']}: {failure.reason}")
@@ -56,8 +56,12 @@ def live(suite: Suite, environment: Environment, elements: int, seed: int) -> bo
     return True
 
 
+def opsem_program() -> str | Path:
+    return os.environ.get("OPSEM") or PROJECT_FOLDER / "tools" / "opsem"
+
+
 def ask_opsem(questions: Sequence[Json]) -> list[Json]:
-    program = os.environ.get("OPSEM") or PROJECT_FOLDER / "tools" / "opsem"
+    program = opsem_program()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "questions.jsonl"
         write_cases(path, questions)

@@ -36,7 +36,7 @@ class Worker:
         self._log = tempfile.TemporaryFile("w+", errors="replace")
         self._connection, far_end = multiprocessing.Pipe()
         with far_end:
-            arguments = [environment.framework, str(far_end.fileno())]
+            arguments = [environment.runner, str(far_end.fileno())]
             self._process = subprocess.Popen(
                 [*launcher, environment.interpreter, "-s", "-m", "runners.worker", *arguments],
                 env={**os.environ, **variables, "PYTHONPATH": str(ORACLE_FOLDER)},

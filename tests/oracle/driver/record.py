@@ -31,7 +31,8 @@ def record(suite: Suite, environment: Environment) -> None:
                 observer.mark_position_dependent(case, result, ~result.unspecified[0])
             lines.append(encode_question(case, environment) | encode_result(case, result))
 
-    path = PROJECT_FOLDER / "tests" / "cases" / environment.framework / f"{environment.release}.jsonl"
+    stem = environment.label.partition("-")[2]
+    path = PROJECT_FOLDER / "tests" / "cases" / environment.framework / f"{stem}.jsonl"
     write_cases(path, lines)
     refused = sum("error" in line for line in lines)
     unspecified = sum(len(indices) for line in lines for indices in line.get("unspecified", ()))

@@ -1,6 +1,7 @@
 """What a suite declares, and how suites are found."""
 
 import importlib
+import importlib.util
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,9 @@ from driver.errors import OracleError
 from runners.protocol import Call, Tensor
 
 Mask = NDArray[np.bool_]
+
+# What `suites` itself holds: the elementwise and the quantized operators.
+MAIN_FAMILY = "main"
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,24 @@ class Suite:
     environments: Sequence[Environment]
     recorded: CaseGenerator  # The cases to commit.
     live: CaseGenerator  # One round of random cases; live mode asks for as many rounds as it needs.
+
+
+def families() -> list[str]:
+    return [MAIN_FAMILY, *(module.name for module in pkgutil.iter_modules([str(ORACLE_FOLDER / "families")]))]
+
+
+def in_family(family: str, suite: Suite, environment: Environment) -> tuple[Suite, Environment] | None:
+    """A family asks the newest release of each framework that it has a module for, or those in `RELEASES`."""
+    if family == MAIN_FAMILY:
+        return suite, environment
+    name = f"families.{family}.{environment.framework}"
+    if importlib.util.find_spec(name) is None:
+        return None
+    module = importlib.import_module(name)
+    if environment.release not in getattr(module, "RELEASES", [suite.environments[-1].release]):
+        return None
+    environment = replace(environment, family=family)
+    return Suite([environment], module.recorded, module.live), environment
 
 
 def select(names: Sequence[str]) -> list[tuple[Suite, Environment]]:

@@ -86,6 +86,13 @@ class Call:
         return [tensor for tensor in self.inputs if tensor is not None]
 
 
+@dataclass(frozen=True, eq=False)
+class NodeTest:
+    name: str
+    call: Call
+    outputs: Sequence[Tensor] | None  # None if it has a type that case files lack.
+
+
 @dataclass(frozen=True)
 class Refusal:
     kind: str

@@ -1,4 +1,4 @@
-"""Serves one runner's answers over a socket: python -m runners.worker FRAMEWORK DESCRIPTOR.
+"""Serves one runner's answers over a socket: python -m runners.worker RUNNER DESCRIPTOR.
 
 The framework is imported once and the calls run in a forked child, so a crash costs a fork, not an import.
 """
@@ -44,10 +44,10 @@ def describe(status: int) -> str:
     return "hang" if os.WTERMSIG(status) == signal.SIGALRM else signal.Signals(os.WTERMSIG(status)).name
 
 
-def main(framework: str, descriptor: str) -> None:
+def main(module: str, descriptor: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     driver = Connection(int(descriptor))
-    runner = importlib.import_module(f"runners.{framework}_runner")
+    runner = importlib.import_module(module)
     # Some frameworks install handlers that spend seconds on a stack trace.
     for fatal in (
         signal.SIGABRT,

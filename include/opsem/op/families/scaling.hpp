@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "opsem/core/tensor.hpp"
+#include "opsem/op/constants.hpp"
 #include "opsem/op/families/scheme.hpp"
 #include "opsem/op/family.hpp"
 #include "opsem/rules/broadcast.hpp"
@@ -210,24 +211,6 @@ Tensor tensor_of(Span<Given> values) {
   for (std::size_t index = 0; index < values.size(); ++index)
     store_element(tensor.data(), index, cast<T>(values[index]));
   return tensor;
-}
-
-/// The element at a row-major position, counted round and round, so that one value serves every position.
-/// An omitted or empty input gives `absent`.
-template <class T>
-T cyclic_element(const View& view, std::int64_t position, T absent = 0) {
-  std::int64_t offset = 0;
-  for (int axis = view.shape.rank() - 1; axis >= 0; --axis) {
-    if (view.shape[axis] == 0) return absent;
-    offset += position % view.shape[axis] * view.strides[axis];
-    position /= view.shape[axis];
-  }
-  visit_dtype<dtypes::numbers | dtypes::float8s>(view.dtype, [&](auto tag) {
-    using Stored = typename decltype(tag)::type;
-    absent = cast<T>(
-        load_element<Stored>(static_cast<const char*>(view.data) + offset * std::int64_t{sizeof(Stored)}));
-  });
-  return absent;
 }
 
 }  // namespace detail

@@ -24,7 +24,8 @@ struct AxisMove {
     return dims;
   }
 
-  View operator()(const View& view) const {
+  template <class Void>
+  BasicView<Void> operator()(const BasicView<Void>& view) const {
     return {view.data, view.dtype, (*this)(view.shape), (*this)(view.strides)};
   }
   constexpr AxisMove back() const { return {to, from}; }

@@ -170,19 +170,6 @@ class WindowReader {
   const Shape& taps_;
 };
 
-/// `count` dims from `first`.
-constexpr Shape part_of(const Shape& shape, int first, int count) {
-  Shape part;
-  for (int axis = first; axis < first + count; ++axis) part.push_back(shape[axis]);
-  return part;
-}
-
-constexpr Shape unknown_dims(int rank) {
-  Shape shape;
-  while (shape.rank() < rank) shape.push_back(unknown_dim);
-  return shape;
-}
-
 }  // namespace detail
 
 OPSEM_END_NAMESPACE

@@ -1,0 +1,1 @@
+"""The structural operators: a folder for each family, with a module for each framework."""
