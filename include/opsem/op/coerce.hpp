@@ -30,6 +30,8 @@ inline std::string describe_attribute_type(const Setting& attribute) {
     case AttributeType::integers: return "an integer or a list of integers";
     case AttributeType::reals: return "a number or a list of numbers";
     case AttributeType::dtype: return "an element type's name";
+    case AttributeType::integers_or_word:
+      return concat("an integer, a list of integers, or one of ", list_words(attribute.text));
     case AttributeType::choice: break;
   }
   return concat("one of ", list_words(attribute.text));
@@ -52,7 +54,7 @@ inline AttributeValue coerced(const AttributeValue& value, const Setting& attrib
   const auto type = static_cast<AttributeType>(attribute.value);
   const bool takes_reals = type == AttributeType::real || type == AttributeType::reals;
   if (value.kind() == AttributeValue::Kind::text) {
-    if (type == AttributeType::choice && is_one_of(value.text(), attribute.text)) return value;
+    if (is_one_of(value.text(), attribute.text)) return value;
     if (type == AttributeType::dtype) return value;
     // JSON can spell NaN and infinity only as text, and some writers quote every number.
     if (const auto integer = parse_number<std::int64_t>(value.text())) return coerced(*integer, attribute);
@@ -60,7 +62,9 @@ inline AttributeValue coerced(const AttributeValue& value, const Setting& attrib
     return real ? coerced(*real, attribute) : AttributeValue();
   }
   if (type == AttributeType::choice || type == AttributeType::dtype) return {};
-  if (value.is_list() && type != AttributeType::integers && type != AttributeType::reals) return {};
+  const bool takes_lists = type == AttributeType::integers || type == AttributeType::reals ||
+                           type == AttributeType::integers_or_word;
+  if (value.is_list() && !takes_lists) return {};
   if (type == AttributeType::scalar) return value;
   if (takes_reals) return value.kind() == AttributeValue::Kind::boolean ? AttributeValue() : value;
   AttributeValue integers = as_integers(value);

@@ -26,7 +26,17 @@ constexpr std::string_view name_of(Evidence evidence) {
   return names[static_cast<std::size_t>(evidence)];
 }
 
-enum class AttributeType : std::uint8_t { boolean, integer, real, scalar, integers, reals, choice, dtype };
+enum class AttributeType : std::uint8_t {
+  boolean,
+  integer,
+  real,
+  scalar,
+  integers,
+  reals,
+  choice,
+  dtype,
+  integers_or_word
+};
 
 namespace detail {
 

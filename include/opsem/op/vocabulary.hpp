@@ -201,6 +201,11 @@ constexpr auto choice(std::string_view name, std::string_view words, std::string
   return detail::attribute_setting(name, AttributeType::choice, fallback, words);
 }
 
+/// Integers, or one of the words `a|b`, as a padding may be.
+constexpr auto integers_or(std::string_view name, std::string_view words, std::string_view fallback) {
+  return detail::attribute_setting(name, AttributeType::integers_or_word, fallback, words);
+}
+
 // Types
 
 /// The types that there is a kernel for. The framework refuses the others.
