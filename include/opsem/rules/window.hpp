@@ -21,6 +21,12 @@ struct Window {
 /// Where SAME padding puts the odd element.
 enum class OddPadding : std::uint8_t { after, before };
 
+/// The padding at each end of an axis. A negative one skips input.
+struct AxisPadding {
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+};
+
 }  // namespace opsem
 
 OPSEM_BEGIN_NAMESPACE
@@ -53,9 +59,16 @@ constexpr std::int64_t same_padding(const Window& window) {
   return (count - 1) * window.stride + span_of(window) - window.input;
 }
 
+/// Halves a padding. The quotient is truncated, as in C, if the total is negative.
+constexpr AxisPadding split_padding(std::int64_t total, OddPadding odd = OddPadding::after) {
+  const std::int64_t before = (total + (odd == OddPadding::before ? 1 : 0)) / 2;
+  return {before, total - before};
+}
+
+/// Never skips the input's start.
 constexpr Window padded_same(const Window& window, OddPadding odd = OddPadding::after) {
   const std::int64_t total = same_padding(window);
-  const std::int64_t before = total < 0 ? 0 : (total + (odd == OddPadding::before ? 1 : 0)) / 2;
+  const std::int64_t before = total < 0 ? 0 : split_padding(total, odd).before;
   return padded_by(window, before, total - before);
 }
 

@@ -1,11 +1,11 @@
-// Reads windows from attributes, in each of the ways that frameworks spell them.
+// The windows of the int8 operators, and the attributes that spell them.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#include "opsem/op/family.hpp"
+#include "opsem/op/families/window_lists.hpp"
 #include "opsem/rules/broadcast.hpp"
 #include "opsem/rules/convolve.hpp"
 
@@ -19,15 +19,6 @@ constexpr detail::Setting setting_of(WindowAttributes attributes) {
       "an attribute for each axis; there may be no window", "lists; one window must fit the padded input",
       "lists, with 0 for no dilation; the count is truncated, and at least 1"};
   return detail::option("windows", attributes, texts[static_cast<std::size_t>(attributes)]);
-}
-
-/// Where a stride is so long that SAME needs negative padding.
-enum class NegativeSamePadding : std::uint8_t { is_none, skips_input, reads_only_padding };
-
-constexpr detail::Setting setting_of(NegativeSamePadding padding) {
-  constexpr std::string_view texts[] = {"counts as none", "skips the start of the input",
-                                        "makes every tap of a filter other than 1x1 read padding"};
-  return detail::option("negative SAME padding", padding, texts[static_cast<std::size_t>(padding)]);
 }
 
 namespace vocabulary {
@@ -115,9 +106,6 @@ class WindowReader {
 
   Status read(int axis, Window& window) const {
     const bool by_sides = spelling_ == WindowAttributes::left_and_right;
-    const auto within_limit = [](std::int64_t value) {
-      return value > -window_limit && value < window_limit - 1;
-    };
     const std::int64_t before = entry(by_sides ? "padding_l" : "pads", axis, 0);
     const std::int64_t after = by_sides ? entry("padding_r", axis, 0) : entry("pads", rank() + axis, 0);
     const std::int64_t gaps = entry("dilates", axis, 0);
@@ -128,7 +116,7 @@ class WindowReader {
     }
     for (const std::int64_t value :
          {window.input, window.taps, window.stride, window.dilation, gaps, before, after}) {
-      if (!within_limit(value)) return unsupported(value, " is beyond opsem's limit for a window");
+      if (const Status status = check_window_limit(value); !status) return status;
     }
     window.dilation += gaps;
     if (window.stride < 1 || window.dilation < 1) {
@@ -156,11 +144,9 @@ class WindowReader {
   }
 
   Window same_windows(const Window& window) const {
-    const OddPadding odd = mode() == "SAME_LOWER" ? OddPadding::before : OddPadding::after;
-    const std::int64_t total = same_padding(window);
-    if (total >= 0 || negative_padding_ != NegativeSamePadding::skips_input) return padded_same(window, odd);
-    const std::int64_t before = (total + (odd == OddPadding::before ? 2 : 1)) / 2;
-    return padded_by(window, before, total - before);
+    const AxisPadding padding = same_sides(
+        window, mode() == "SAME_LOWER" ? OddPadding::before : OddPadding::after, negative_padding_);
+    return padded_by(window, padding.before, padding.after);
   }
 
   const Meaning& meaning_;
