@@ -41,8 +41,19 @@ inline Reply reply_to(const Result<Operator>& op, Span<Tensor> inputs) {
   return reply;
 }
 
+/// A case that expects optional outputs asks for them, unless it gives `num_outputs` itself.
 inline Reply reply_to(const Case& given) {
-  return given.status ? reply_to(find(given.name), given.inputs) : Reply{given.status, {}, {}, {}};
+  if (!given.status) return {given.status, {}, {}, {}};
+  const auto has_count = [](const Attributes& attributes) {
+    return std::any_of(attributes.begin(), attributes.end(),
+                       [](const Attribute& attribute) { return attribute.name == "num_outputs"; });
+  };
+  const auto op = find(given.name);
+  if (!op || given.outputs.size() < 2 || !has_count(op->attributes()) || has_count(given.name.attributes))
+    return reply_to(op, given.inputs);
+  OperatorName name = given.name;
+  name.attributes.emplace_back("num_outputs", given.outputs.size());
+  return reply_to(find(name), given.inputs);
 }
 
 struct Verdict {
