@@ -41,7 +41,7 @@ inline Reply reply_to(const Result<Operator>& op, Span<Tensor> inputs) {
   return reply;
 }
 
-/// A case that expects optional outputs asks for them, unless it gives `num_outputs` itself.
+/// Where outputs are optional, a case asks for as many as it expects, unless it gives `num_outputs` itself.
 inline Reply reply_to(const Case& given) {
   if (!given.status) return {given.status, {}, {}, {}};
   const auto has_count = [](const Attributes& attributes) {
@@ -49,7 +49,7 @@ inline Reply reply_to(const Case& given) {
                        [](const Attribute& attribute) { return attribute.name == "num_outputs"; });
   };
   const auto op = find(given.name);
-  if (!op || given.outputs.size() < 2 || !has_count(op->attributes()) || has_count(given.name.attributes))
+  if (!op || given.outputs.empty() || !has_count(op->attributes()) || has_count(given.name.attributes))
     return reply_to(op, given.inputs);
   OperatorName name = given.name;
   name.attributes.emplace_back("num_outputs", given.outputs.size());

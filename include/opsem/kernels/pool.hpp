@@ -63,13 +63,8 @@ inline bool sum_columns(const void* input, DType dtype, std::int64_t rows, std::
 
 /// A window's taps that lie inside the input, as the one window of an undilated axis.
 constexpr Window inside_part(const Window& window, std::int64_t index) {
-  const std::int64_t first = clamp(position_in(window, index, 0), 0, window.input);
-  return {window.input,
-          clamp(position_in(window, index, window.taps), first, window.input) - first,
-          1,
-          1,
-          -first,
-          1};
+  const std::int64_t first = position_in(window, index, taps_within(window, index).first);
+  return {window.input, average_divisor(window, index), 1, 1, -first, 1};
 }
 
 /// `shape` has a group for each channel, and no dilation. A window with nothing inside gives the lowest

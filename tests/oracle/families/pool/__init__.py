@@ -1,0 +1,1 @@
+"""Maximum, average, global and adaptive pooling."""
