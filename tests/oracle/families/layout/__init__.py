@@ -1,0 +1,1 @@
+"""Pad, Reshape, Transpose and Unsqueeze."""

@@ -1,0 +1,1 @@
+"""Runners for Pad, Reshape, Transpose and Unsqueeze."""
