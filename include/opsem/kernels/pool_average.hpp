@@ -30,7 +30,7 @@ struct Averaging {
   bool keeps_negative_zero = false;  ///< unless the window has a column of padding
   std::int64_t whole_override = 1;
   double real_override = 1;
-  DType stored = DType::none;  ///< that a rescaling rounds each step to
+  DType stored = DType::none;  ///< a 16-bit float, if each step after the sum is rounded to one
 };
 
 template <class T>
@@ -40,9 +40,10 @@ struct AveragePooler {
     std::atomic<std::int64_t> open_count = 0;
     for_each_patch(shape, parallel_for, [&](const PoolPatch& patch) {
       const auto& [depth, height, width] = patch.taps;
-      const bool is_empty = depth.count == 0 || height.count == 0 || width.count == 0;
+
       const bool counts_taps = depth.divisor > 0 && height.divisor > 0 && width.divisor > 0;
-      if (!is_empty || counts_taps || averaging.empty == EmptyAverage::quotient) return average(patch);
+      if (!patch.reads_nothing() || counts_taps || averaging.empty == EmptyAverage::quotient)
+        return average(patch);
       for (std::int64_t position = patch.output; position < patch.output + patch.lanes; ++position) {
         output[position] = 0;
         if (averaging.empty == EmptyAverage::open && mask != nullptr) mask[position] = true;
@@ -75,29 +76,33 @@ struct AveragePooler {
     } else {
       const bool is_signed =
           averaging.keeps_negative_zero && patch.taps[2].count == shape.axes[2].window.taps;
-      const auto first_divisor = static_cast<double>(
-          averaging.step == AverageStep::divides_by_axis ? patch.taps[0].divisor : divisor);
+      const auto first_divisor =
+          static_cast<T>(averaging.step == AverageStep::divides_by_axis ? patch.taps[0].divisor : divisor);
       fold_patch(
           shape, patch, input, is_signed ? -0.0 : 0.0, [](double sum, T value) { return sum + value; },
-          [&](std::int64_t position, double sum) { output[position] = static_cast<T>(sum / first_divisor); });
-      if (averaging.step == AverageStep::divides_by_axis) divide_further(patch);
-      if (averaging.step == AverageStep::rescales_by_override) rescale(patch);
+          [&](std::int64_t position, double sum) { output[position] = cast<T>(sum) / first_divisor; });
+      for (std::int64_t lane = 0; lane < patch.lanes && averaging.step != AverageStep::divides; ++lane)
+        output[patch.output + lane] = finished(output[patch.output + lane], patch);
     }
   }
 
-  void divide_further(const PoolPatch& patch) const {
-    for (T* result = output + patch.output; result < output + patch.output + patch.lanes; ++result)
-      *result = *result / static_cast<T>(patch.taps[1].divisor) / static_cast<T>(patch.taps[2].divisor);
+  T rounded(T value) const {
+    if (averaging.stored == DType::float16) return cast<T>(cast<float16>(value));
+    return averaging.stored == DType::bfloat16 ? cast<T>(cast<bfloat16>(value)) : value;
   }
 
-  void rescale(const PoolPatch& patch) const {
-    const auto rounded = [&](T value) {
-      return averaging.stored == DType::float16 ? cast<T>(cast<float16>(value)) : value;
-    };
+  /// The steps after the first division.
+  T finished(T quotient, const PoolPatch& patch) const {
+    // Both overrides add a zero on the way, which loses the sign of another.
+    const auto plus_zero = [](T value) { return value == 0 ? T{0} : value; };
+    if (averaging.step == AverageStep::divides_by_override) return plus_zero(quotient);
+    if (averaging.step == AverageStep::divides_by_axis) {
+      return rounded(rounded(quotient) / static_cast<T>(patch.taps[1].divisor)) /
+             static_cast<T>(patch.taps[2].divisor);
+    }
     const auto taps =
         static_cast<T>(shape.axes[0].window.taps * shape.axes[1].window.taps * shape.axes[2].window.taps);
-    for (T* result = output + patch.output; result < output + patch.output + patch.lanes; ++result)
-      *result = rounded(rounded(*result) * rounded(taps)) / rounded(cast<T>(averaging.real_override));
+    return plus_zero(rounded(rounded(quotient) * rounded(taps))) / rounded(cast<T>(averaging.real_override));
   }
 };
 

@@ -4,10 +4,13 @@
 #include <atomic>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "opsem/kernels/pool_patches.hpp"
+#include "opsem/rules/cast.hpp"
 #include "opsem/rules/extremum.hpp"
+#include "opsem/rules/flushing.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -19,12 +22,23 @@ enum class PoolScan : std::uint8_t {
   open,  ///< as `first_number`, but a result that the order would change is unspecified
   four_lanes,
   four_columns,  ///< needs undilated windows and channels first
+  four_columns_from_start,
 };
+
+/// What a maximum makes of subnormal values.
+enum class PoolSubnormals : std::uint8_t { kept, flushed, open };
 
 /// The index of a window in which nothing exceeds the value that the scan starts from.
 enum class PoolMissingIndex : std::uint8_t { first_tap, zero, minus_one, minus_one_on_each_axis };
 
 namespace detail {
+
+struct PoolScanning {
+  PoolScan scan = {};
+  PoolSubnormals subnormals = {};
+  double start = 0;            ///< int64 and uint64 start from their lowest instead
+  bool start_is_open = false;  ///< a result that is only the start is unspecified
+};
 
 struct PoolIndexing {
   std::int64_t steps[spatial_axes] = {};
@@ -38,19 +52,22 @@ template <class T>
 struct MaximumPooler {
   /// Returns the number of unspecified results.
   std::int64_t run(const ParallelFor& parallel_for) const {
+    bool folds = false;
     if constexpr (std::is_same_v<T, float>) {
-      if (indices == nullptr && (scan == PoolScan::first_number || (scan != PoolScan::open && is_plain()))) {
-        for_each_patch(shape, parallel_for, [&](const PoolPatch& patch) {
-          fold_patch(
-              shape, patch, input, start,
-              [](T best, T value) { return rules::MaxOrFirst::apply(best, value); },
-              [&](std::int64_t position, T best) { output[position] = best; });
-        });
-        return 0;
-      }
+      const bool is_fold = scanning.scan == PoolScan::first_number &&
+                           scanning.subnormals == PoolSubnormals::kept && !scanning.start_is_open;
+      folds = indices == nullptr && (is_fold || is_plain());
     }
     std::atomic<std::int64_t> open_count = 0;
     for_each_patch(shape, parallel_for, [&](const PoolPatch& patch) {
+      if constexpr (std::is_same_v<T, float>) {
+        if (folds && !patch.reads_nothing()) {
+          return fold_patch(
+              shape, patch, input, start,
+              [](T best, T value) { return rules::MaxOrFirst::apply(best, value); },
+              [&](std::int64_t position, T best) { output[position] = best; });
+        }
+      }
       for (std::int64_t lane = 0; lane < patch.lanes; ++lane) {
         if (select(patch, lane)) continue;
         open_count.fetch_add(1, std::memory_order_relaxed);
@@ -64,21 +81,20 @@ struct MaximumPooler {
 
   const PoolShape& shape;
   const PoolIndexing& indexing;
-  PoolScan scan;
-  T start;
+  const PoolScanning& scanning;
   const T* input;
   T* output;
   std::int64_t* indices;  ///< may be null
   bool* masks[2];         ///< of the two outputs; may be null
+  T start = std::is_integral_v<T> ? std::numeric_limits<T>::lowest() : cast<T>(scanning.start);
 
  private:
-  static bool is_nan_value(T value) { return std::is_floating_point_v<T> && std::isnan(value); }
-
-  /// Every order gives the same maxima if no value is NaN, -0 or below the start.
+  /// Every order gives the same maxima if no value is NaN, -0, subnormal or below the start.
   bool is_plain() const {
     const std::int64_t count = shape.planes * shape.plane_size;
     const auto is_odd = [&](T value) {
-      return !(value >= start) | (bit_cast<std::uint32_t>(value) == 1U << 31);
+      const auto bits = bit_cast<std::uint32_t>(value);
+      return (value >= start ? 0 : 1) | (bits != 0 && (bits & 0x7f800000) == 0 ? 1 : 0);
     };
     constexpr std::int64_t chunk = 64;
     int odd = 0;
@@ -94,35 +110,50 @@ struct MaximumPooler {
   bool select(const PoolPatch& patch, std::int64_t lane) const {
     const T* const plane = input + patch.plane * shape.plane_size;
     const std::int64_t shift = lane * patch.lane_step;
+    const PoolScan scan = scanning.scan;
     if constexpr (std::is_same_v<T, float>) {
-      if (scan == PoolScan::four_lanes || scan == PoolScan::four_columns) {
+      if (scan >= PoolScan::four_lanes) {
         output[patch.output + lane] =
             scan == PoolScan::four_lanes ? by_lanes(plane) : by_columns(patch, plane, shift);
         return true;
       }
     }
-    T best = start;
-    std::int64_t found = -1;
+    Seen seen = {start};
+    for_each_pool_tap(shape, patch,
+                      [&](std::int64_t offset) { see(plane[offset + shift], offset + shift, seen); });
+    output[patch.output + lane] = seen.best;
+    if (indices != nullptr) indices[patch.output + lane] = index_of(seen.offset, patch, shift);
+    if (scanning.start_is_open && seen.offset < 0) return false;
+    if (scanning.subnormals == PoolSubnormals::open && seen.has_subnormal && seen.best == 0) return false;
+    return scan != PoolScan::open || !(seen.has_nan || seen.has_both_zeros);
+  }
+
+  struct Seen {
+    T best;
+    std::int64_t offset = -1;
     bool has_nan = false;
-    bool has_both_zeros = false;
-    for_each_pool_tap(shape, patch, [&](std::int64_t offset) {
-      const T value = plane[offset + shift];
-      bool wins = value > best;
-      if (scan == PoolScan::last_nan) wins = wins || is_nan_value(value);
-      if (scan == PoolScan::last_not_below) wins = !(best > value);
-      if (scan == PoolScan::open) {
-        wins = wins || (found < 0 && value == best);
-        has_nan = has_nan || is_nan_value(value);
-        has_both_zeros =
-            !wins && (has_both_zeros || (value == best && std::signbit(value) != std::signbit(best)));
+    bool has_subnormal = false;
+    bool has_both_zeros = false;  ///< and nothing larger
+  };
+
+  void see(T value, std::int64_t offset, Seen& seen) const {
+    bool wins = scanning.start_is_open && seen.offset < 0 && value == seen.best;
+    if constexpr (std::is_floating_point_v<T>) {
+      if (scanning.subnormals != PoolSubnormals::kept && is_subnormal(value)) {
+        value = flushed(value);
+        seen.has_subnormal = true;
       }
-      if (!wins) return;
-      best = value;
-      found = offset + shift;
-    });
-    output[patch.output + lane] = best;
-    if (indices != nullptr) indices[patch.output + lane] = index_of(found, patch, shift);
-    return scan != PoolScan::open || (found >= 0 && !has_nan && !has_both_zeros);
+      if (scanning.scan == PoolScan::last_not_below) wins = !(seen.best > value);
+      if (is_nan(value)) {
+        seen.has_nan = true;
+        wins = wins || scanning.scan == PoolScan::last_nan;
+      }
+      if (value == seen.best && has_sign_bit(value) != has_sign_bit(seen.best)) seen.has_both_zeros = true;
+    }
+    if (!wins && !(value > seen.best)) return;
+    seen.best = value;
+    seen.offset = offset;
+    seen.has_both_zeros = false;
   }
 
   std::int64_t index_of(std::int64_t offset, const PoolPatch& patch, std::int64_t shift) const {
@@ -168,7 +199,7 @@ struct MaximumPooler {
       const std::int64_t column = position_in(width, index, tap) + shift;
       patch.taps[2] = {column, is_inside(width, column) ? 1 : 0};
       T largest = start;
-      bool is_first = true;
+      bool is_first = scanning.scan == PoolScan::four_columns;
       for_each_pool_tap(shape, patch, [&](std::int64_t offset) {
         const T value = plane[offset];
         largest = is_first                       ? value

@@ -26,7 +26,8 @@ struct PoolAxis {
       return {part.first, size_of(part), size_of(part)};
     }
     const WindowPart read = taps_within(window, index, {0, -unread});
-    const WindowPart counted = counted_taps(window, index, divisor, after);
+    const WindowPart counted =
+        divisor == AverageDivisor::taps_inside ? read : counted_taps(window, index, divisor, after);
     return {position_in(window, index, read.first), size_of(read),
             counted.end < counted.first ? -1 : size_of(counted)};
   }
@@ -56,6 +57,8 @@ struct PoolShape {
 /// Consecutive outputs whose windows are alike, and `lane_step` elements apart: the channels of one pixel, or
 /// whole windows in one row.
 struct PoolPatch {
+  bool reads_nothing() const { return taps[0].count == 0 || taps[1].count == 0 || taps[2].count == 0; }
+
   PoolTaps taps[spatial_axes];  ///< of the first lane
   std::int64_t plane = 0;
   std::int64_t output = 0;  ///< the first lane's position

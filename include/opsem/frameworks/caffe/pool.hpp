@@ -7,20 +7,28 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::caffe {
 
-/// A number for both axes, or one for each.
-constexpr auto pool_field(std::string_view both, std::string_view height, std::string_view width) {
-  const auto lone = bad_attribute("a field for the height and one for the width come together");
+/// A number for both axes, or one for each. `lone` is for a height without a width, or the reverse.
+template <class Lone>
+constexpr auto pool_field(std::string_view both, std::string_view height, std::string_view width,
+                          const Lone& lone) {
   return group(
       optional_attribute(both, AttributeType::integer), optional_attribute(height, AttributeType::integer),
       optional_attribute(width, AttributeType::integer), when(height, "None", unless(width, "None", lone)),
       when(width, "None", unless(height, "None", lone)));
 }
 
+inline constexpr auto lone_pool_field =
+    bad_attribute("a field for the height and one for the width come together");
+inline constexpr auto lone_kernel_field =
+    group(WindowListForm::one_or_per_axis,
+          unknown("beside kernel_size, Caffe ignores a lone kernel_h or kernel_w"));
+
 inline constexpr auto pool_fields =
-    group(PoolAxes::two, WindowListForm::height_and_width, pool_field("kernel_size", "kernel_h", "kernel_w"),
-          kernel_from("kernel_size"), pool_field("stride", "stride_h", "stride_w"), strides_from("stride"),
-          pool_field("pad", "pad_h", "pad_w"), pads_from("pad"), choice("pool", "MAX|AVE|STOCHASTIC", "MAX"),
-          choice("engine", "DEFAULT|CAFFE", "DEFAULT"),
+    group(PoolAxes::two, WindowListForm::height_and_width,
+          pool_field("kernel_size", "kernel_h", "kernel_w", lone_kernel_field), kernel_from("kernel_size"),
+          pool_field("stride", "stride_h", "stride_w", lone_pool_field), strides_from("stride"),
+          pool_field("pad", "pad_h", "pad_w", lone_pool_field), pads_from("pad"),
+          choice("pool", "MAX|AVE|STOCHASTIC", "MAX"), choice("engine", "DEFAULT|CAFFE", "DEFAULT"),
           attribute("global_pooling", AttributeType::boolean, "false"));
 
 inline constexpr auto pool_windows =
@@ -34,6 +42,7 @@ inline constexpr auto pool_windows =
           when("global_pooling", "true", PoolWindows::global,
                unless("kernel_size", "None", bad_attribute("global_pooling takes no kernel")),
                unless("kernel_h", "None", bad_attribute("global_pooling takes no kernel")),
+               unless("kernel_w", "None", bad_attribute("global_pooling takes no kernel")),
                given(PoolFact::padded, bad_attribute("global_pooling takes no padding")),
                given(PoolFact::strided, bad_attribute("global_pooling takes no stride"))));
 
@@ -44,7 +53,7 @@ namespace caffe {
 using namespace detail::caffe;
 
 inline constexpr auto Pooling = declare<families::Pool>(
-    framework, "Pooling", recorded("1.0"), accepts(float32), pool_fields, pool_windows,
+    framework, "Pooling", recorded("1.0"), accepts(float32), pool_windows, pool_fields,
     when("pool", "AVE", PoolReduction::average, AverageDivisor::taps_within_padding, EmptyAverage::quotient),
     when("pool", "STOCHASTIC", bad_attribute("STOCHASTIC has no CPU kernel")));
 

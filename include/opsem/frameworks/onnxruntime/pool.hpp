@@ -23,15 +23,18 @@ inline constexpr auto sliding_pool =
           WindowRounding::truncated, when("ceil_mode", "1", WindowRounding::ceil_starting_inside),
           NegativeSamePadding::is_halved, PoolSameSpan::undilated);
 
-inline constexpr auto mlas_negative_pads =
-    given(PoolFact::small_image_window,
-          given(PoolFact::negative_padding, unknown("with a negative padding it may read stray memory")));
+inline constexpr auto mlas_stray_read =
+    given(PoolFact::negative_padding, unknown("with a negative padding it may read stray memory"));
+inline constexpr auto mlas_negative_pads = group(given(PoolFact::small_image_window, mlas_stray_read),
+                                                 given(PoolFact::small_volume_window, mlas_stray_read));
 
 inline constexpr auto mlas_maximum =
     group(on(float16 | float32,
              unless("num_outputs", "2",
                     when("storage_order", "0|None", given(PoolFact::whole_plane, PoolScan::four_lanes),
-                         given(PoolFact::small_image_window, PoolScan::four_columns), mlas_negative_pads))),
+                         given(PoolFact::small_image_window, PoolScan::four_columns),
+                         given(PoolFact::small_volume_window, PoolScan::four_columns_from_start),
+                         mlas_negative_pads))),
           given(PoolFact::dilated, PoolScan::first_number));
 
 inline constexpr auto pool_average_kernels =

@@ -34,23 +34,35 @@ inline constexpr auto pool_node =
                 bad_shape("the dilated kernel is larger than the padded input")),
           cpu(on(floats, computes_in<float32>), within_float32));
 
-inline constexpr auto pool_maximum =
-    group(one_or_two_outputs("2"), when("num_outputs", "2", PoolIndices::from_axis), PoolMissingIndex::zero,
-          attribute("axis", AttributeType::integer, "0"),
-          choice("index_element_type", "int64|int32|i64|i32", "int64"),
-          when("index_element_type", "int32|i32", produces(int32)), core(accepts(core_types | bytes)),
-          cpu(accepts(boolean | numbers | nibbles), on(floats, PoolStart::lowest_float32),
-              on(boolean | nibbles | bfloat16 | (as_int32 - int32),
-                 unknown("the plugin converts this type, or lacks it"))));
+inline constexpr auto pool_maximum = group(
+    one_or_two_outputs("2"), when("num_outputs", "2", PoolIndices::from_axis), PoolMissingIndex::zero,
+    attribute("axis", AttributeType::integer, "0"),
+    choice("index_element_type", "int64|int32|i64|i32", "int64"),
+    when("index_element_type", "int32|i32", produces(int32)), core(accepts(core_types | bytes)),
+    cpu(accepts(boolean | numbers | nibbles), on(floats, PoolStart::lowest_float32),
+        on(boolean | nibbles | bfloat16 | (as_int32 - int32),
+           unknown("the plugin converts this type, or lacks it")),
+        on(int32,
+           when("num_outputs", "1", unknown("without indices, the plugin may round int32 to float32")))));
 
-inline constexpr auto pool_average = group(
-    PoolReduction::average, EmptyAverage::quotient, attribute("exclude-pad", AttributeType::boolean, "true"),
-    when("exclude-pad", "false", given(PoolFact::padded, AverageDivisor::all_taps)),
-    when("exclude-pad", "true",
-         given(PoolFact::padding_reaches_span, bad_attribute("a window could lie wholly in the padding"))),
-    core(accepts({})),
-    cpu(accepts(boolean | numbers | nibbles),
-        on(boolean | integers | nibbles, unknown("opsem has the plugin's average only for floats"))));
+/// The Python API spells the attribute with an underscore.
+inline constexpr auto pool_divisor =
+    group(attribute("exclude-pad", AttributeType::boolean, "true"),
+          attribute("exclude_pad", AttributeType::boolean, "true"),
+          given(PoolFact::padded, when("exclude-pad", "false", AverageDivisor::all_taps),
+                when("exclude_pad", "false", AverageDivisor::all_taps)),
+          quirk("it counts the taps that overhang in ceil mode only if some axis is padded"),
+          when("exclude-pad", "true",
+               when("exclude_pad", "true",
+                    given(PoolFact::padding_reaches_span,
+                          bad_attribute("a window could lie wholly in the padding")))));
+
+inline constexpr auto pool_average =
+    group(PoolReduction::average, EmptyAverage::quotient, core(accepts({})),
+          cpu(accepts(boolean | numbers | nibbles), on(float32, to(bytes, CastNearestOrLowest{})),
+              on(bytes, EmptyAverage::zero),
+              on(boolean | as_int32 | nibbles,
+                 unknown("the plugin converts this type, or lacks it on some CPUs"))));
 
 }  // namespace detail::openvino
 
@@ -62,7 +74,7 @@ inline constexpr auto MaxPool =
     declare<families::Pool>(both_backends, "MaxPool", releases, pool_node, pool_maximum);
 inline constexpr auto AvgPool = declare<families::Pool>(
     both_backends, "AvgPool", cpu(releases), core(read_in("2026.5.1", "src/core/src/op/avg_pool.cpp")),
-    pool_node, pool_average);
+    pool_node, pool_divisor, pool_average);
 
 }  // namespace openvino
 OPSEM_END_NAMESPACE

@@ -40,6 +40,10 @@ inline constexpr auto channel_pool =
           when("data_format", "NCHW", unknown("opsem pools over channels only where they come last")),
           when("padding", "EXPLICIT", bad_attribute("a window over channels takes no explicit padding")));
 
+/// Its own kernels flush float32 and most of bfloat16, and oneDNN's flush bfloat16 alone.
+inline constexpr auto pool_subnormals =
+    group(on(float64, PoolSubnormals::flushed), on(bfloat16 | float32, PoolSubnormals::open));
+
 inline constexpr auto pool_average = group(PoolReduction::average, PoolSum::in_input_type);
 
 inline constexpr auto declare_pool = declarer<families::Pool>(framework, raw_pool);
@@ -50,11 +54,12 @@ namespace tensorflow {
 
 using namespace detail::tensorflow;
 
-inline constexpr auto MaxPool = declare_pool("MaxPool", image_pool, accepts(numbers - uint32 - uint64),
-                                             explicit_pool_padding, channel_pool);
+inline constexpr auto MaxPool =
+    declare_pool("MaxPool", image_pool, accepts(numbers - uint32 - uint64), explicit_pool_padding,
+                 pool_subnormals, on(bfloat16, PoolStart::lowest_or_minus_infinity), channel_pool);
 inline constexpr auto AvgPool = declare_pool("AvgPool", image_pool, accepts(floats), pool_paddings,
                                              pool_average, given(PoolFact::channel_window, no_channel_pool));
-inline constexpr auto MaxPool3D = declare_pool("MaxPool3D", volume_pool, PoolScan::open);
+inline constexpr auto MaxPool3D = declare_pool("MaxPool3D", volume_pool, PoolScan::open, pool_subnormals);
 inline constexpr auto AvgPool3D = declare_pool("AvgPool3D", volume_pool, pool_average);
 
 }  // namespace tensorflow

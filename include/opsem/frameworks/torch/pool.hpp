@@ -75,9 +75,9 @@ inline constexpr auto adaptive_avg_pool1d =
     declare_adaptive_pool("nn.functional.adaptive_avg_pool1d", PoolAxes::one);
 inline constexpr auto adaptive_avg_pool2d =
     declare_adaptive_pool("nn.functional.adaptive_avg_pool2d", PoolAxes::two, pool_by_mean);
-inline constexpr auto adaptive_avg_pool3d =
-    declare_adaptive_pool("nn.functional.adaptive_avg_pool3d", PoolAxes::three, pool_by_mean,
-                          given(PoolFact::several_outputs, given(PoolFact::batched, pool_channels)));
+inline constexpr auto adaptive_avg_pool3d = declare_adaptive_pool(
+    "nn.functional.adaptive_avg_pool3d", PoolAxes::three, pool_by_mean,
+    given(PoolFact::several_outputs, PoolSum::in_input_type, given(PoolFact::batched, pool_channels)));
 
 }  // namespace torch::nn::functional
 OPSEM_END_NAMESPACE

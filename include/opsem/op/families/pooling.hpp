@@ -20,8 +20,7 @@ class PoolRun : public RowMajorRun {
   DType working = DType::none;
   PoolReduction reduction = {};
   Averaging averaging;
-  PoolScan scan = {};
-  double start = 0;  ///< of a maximum; int64 and uint64 start from their lowest
+  PoolScanning scanning;
   bool has_indices = false;
   PoolIndexing indexing;
 
@@ -46,8 +45,7 @@ class PoolRun : public RowMajorRun {
   std::int64_t maximum(const Operands& operands, const RunOptions& options) const {
     const MaximumPooler<T> pool = {shape,
                                    indexing,
-                                   scan,
-                                   std::is_integral_v<T> ? std::numeric_limits<T>::lowest() : cast<T>(start),
+                                   scanning,
                                    static_cast<const T*>(operands.inputs[0]),
                                    static_cast<T*>(operands.outputs[0]),
                                    static_cast<std::int64_t*>(operands.outputs[1]),
@@ -114,8 +112,7 @@ class Pool {
     run->working = working_type(meaning, context);
     run->reduction = meaning.option<PoolReduction>(context);
     run->averaging = averaging(meaning, context);
-    run->scan = meaning.option<PoolScan>(context);
-    run->start = start(meaning.option<PoolStart>(context), context.input);
+    run->scanning = scanning(meaning, context);
     run->has_indices = outputs.size() > 1;
     run->add_input(assembler, inputs, 0, run->working);
     run->add_output(assembler, outputs[0], run->working);
@@ -145,10 +142,19 @@ class Pool {
     return -std::ldexp(2 - detail::epsilon_of(dtype), (1 << (exponent_bits - 1)) - 1);
   }
 
+  static detail::PoolScanning scanning(const detail::Meaning& meaning, const detail::Context& context) {
+    const auto scan = meaning.option<PoolScan>(context);
+    const auto from = meaning.option<PoolStart>(context);
+    return {scan, meaning.option<PoolSubnormals>(context), start(from, context.input),
+            scan == PoolScan::open || from == PoolStart::lowest_or_minus_infinity};
+  }
+
   static detail::Averaging averaging(const detail::Meaning& meaning, const detail::Context& context) {
     detail::Averaging made = {meaning.option<AverageStep>(context), meaning.option<EmptyAverage>(context),
                               meaning.option<PoolSum>(context) == PoolSum::by_columns};
-    made.stored = context.input;
+    if (made.step == AverageStep::rescales_by_override ||
+        meaning.option<PoolSum>(context) == PoolSum::in_input_type)
+      made.stored = context.input;
     if (const AttributeValue* given = meaning.attribute("divisor_override")) {
       made.real_override = given->reals()[0];
       if (!given->integers().empty()) made.whole_override = given->integers()[0];

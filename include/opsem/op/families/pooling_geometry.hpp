@@ -261,7 +261,7 @@ class PoolGeometryReader {
     note(is_whole, PoolFact::whole_plane);
     note(!is_whole && rank() > 1 && lists_.kernel.has_only_below(33) && width.window.stride <= 2 &&
              width.window.before + width.window.input + width.after <= 2041,
-         PoolFact::small_image_window);
+         rank() == 2 ? PoolFact::small_image_window : PoolFact::small_volume_window);
   }
 
   const Meaning& meaning_;

@@ -91,15 +91,24 @@ constexpr detail::Setting setting_of(PoolScan scan) {
        "each value replaces the one before unless it is smaller, so a NaN lasts only if it is the last",
        "the first of equals wins; unspecified with NaN, between -0 and +0, and if nothing reaches the start",
        "four running maxima over the plane, so NaN and the sign of a zero go by their position",
-       "down each column and then across, so NaN and the sign of a zero go by their position"});
+       "down each column and then across, so NaN and the sign of a zero go by their position",
+       "down each column from the start and then across, so NaN and the sign of a zero go by their "
+       "position"});
 }
 
-enum class PoolStart : std::uint8_t { lowest, lowest_float32, minus_infinity };
+constexpr detail::Setting setting_of(PoolSubnormals subnormals) {
+  return detail::pool_option(
+      "subnormal values", subnormals,
+      {"are kept", "count as zeros", "count as zeros, and make a maximum of zero unspecified"});
+}
+
+enum class PoolStart : std::uint8_t { lowest, lowest_float32, minus_infinity, lowest_or_minus_infinity };
 
 constexpr detail::Setting setting_of(PoolStart start) {
-  return detail::pool_option("a maximum starts from", start,
-                             {"the type's lowest finite value", "the lowest finite float32",
-                              "minus infinity, or the lowest integer"});
+  return detail::pool_option(
+      "a maximum starts from", start,
+      {"the type's lowest finite value", "the lowest finite float32", "minus infinity, or the lowest integer",
+       "the lowest finite value or minus infinity, so it is unspecified if it stays there"});
 }
 
 enum class PoolIndices : std::uint8_t { none, in_plane, in_tensor, in_tensor_by_columns, from_axis };
@@ -189,6 +198,7 @@ enum class PoolFact : std::uint8_t {
   no_window,
   whole_plane,
   small_image_window,
+  small_volume_window,
 };
 
 constexpr std::string_view text_of(PoolFact fact) {
@@ -228,8 +238,8 @@ constexpr std::string_view text_of(PoolFact fact) {
       "the dilated kernel is larger than the padded input",
       "an axis has no window",
       "the kernel is the whole unpadded input, and every stride is 1",
-      "there are 2 or 3 spatial axes, no kernel size above 32, and at most a stride of 2 over 2041 padded "
-      "columns",
+      "a 2-d kernel of sizes up to 32 moves by at most 2 over at most 2041 padded columns",
+      "a 3-d kernel of sizes up to 32 moves by at most 2 over at most 2041 padded columns",
   };
   return texts[static_cast<std::size_t>(fact)];
 }

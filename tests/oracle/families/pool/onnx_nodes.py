@@ -81,6 +81,7 @@ def fixed_nodes(framework: str) -> Iterator[Case]:
             "negative-zero", average, [[[[-0.0] * 3]]], kernel_shape=[1, 2], pads=[0, 1, 0, 0], **counting
         )
     odd = [[[[math.nan, 1, 1, math.nan, 0.0, -0.0], [2, math.nan, -math.inf, -math.inf, math.nan, -1]]]]
+    yield given("nan-3d", maximum, [odd], kernel_shape=[1, 2, 1])
     for kernel in ([1, 2], [2, 1], [2, 6]):
         yield given("nan", maximum, odd, kernel_shape=kernel)
         yield given("nan", maximum, odd, kernel_shape=kernel, num_outputs=2, storage_order=1)

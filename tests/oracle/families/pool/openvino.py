@@ -15,7 +15,10 @@ RELEASES = ("2026.4.0", "2026.5.1")
 
 MAXIMUM, AVERAGE = "openvino.MaxPool", "openvino.AvgPool"
 CORE_TYPES = {MAXIMUM: (*ALL_FLOATS[:3], "int8", "uint8", "int32", "uint32", "int64", "uint64")}
-CPU_TYPES = {MAXIMUM: ("float16", "float32", "float64", "int8", "uint8", "int32"), AVERAGE: ALL_FLOATS}
+CPU_TYPES = {
+    MAXIMUM: ("float16", "float32", "float64", "int8", "uint8", "int32"),
+    AVERAGE: (*ALL_FLOATS, "int8", "uint8"),
+}
 
 
 def on_cpu(case: Case) -> Case:
@@ -43,7 +46,17 @@ def random_case(draw: Draw) -> Case:
         attrs |= draw.some_of(
             num_outputs=draw.pick(1, 2), axis=axis, index_element_type=draw.pick("int32", "int64")
         )
+    if draw.averages and (draw.dtype, draw.style) == ("float64", "odd"):
+        # The plugin reads an infinity as the largest float32, and the order decides whether a sum overflows.
+        draw = replace(draw, style="whole")
     return draw.case(windows.shape(), attrs, windows.taps, "float32")
+
+
+def random_cpu_case(draw: Draw) -> Case:
+    case = random_case(draw)
+    if draw.dtype == "int32":  # opsem has the plugin's int32 only with indices.
+        case = replace(case, call=replace(case.call, attrs={**case.call.attrs, "num_outputs": 2}))
+    return on_cpu(case)
 
 
 def fixed_cases() -> Iterator[Case]:
@@ -66,6 +79,7 @@ def fixed_cases() -> Iterator[Case]:
     yield from (given("shape", MAXIMUM, shape, **plain) for shape in ((0, 1, 2), (1, 0, 2), (1, 1, 0)))
     yield given("type", MAXIMUM, (1, 1, 2), "float64", **plain)
     yield given("nan", MAXIMUM, [[[math.nan, 1], [math.nan, -math.inf]]], **plain)
+    yield on_cpu(given("infinity", AVERAGE, [[[math.inf, 0, math.inf, math.inf]]], "float64", **plain))
     yield given("no-kernel", AVERAGE, (1, 1, 2), **plain)
     for excludes in (False, True):
         for fault in [{"rounding_type": "ceil"}, *faults[-3:]]:
@@ -74,7 +88,7 @@ def fixed_cases() -> Iterator[Case]:
 
 def cases(rng: np.random.Generator, extra: int, *, is_small: bool) -> Iterator[Case]:
     yield from random_cases(rng, random_case, CORE_TYPES, extra, is_small=is_small)
-    yield from map(on_cpu, random_cases(rng, random_case, CPU_TYPES, extra, is_small=is_small))
+    yield from random_cases(rng, random_cpu_case, CPU_TYPES, extra, is_small=is_small)
 
 
 def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:

@@ -78,6 +78,7 @@ def fixed_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield given("mask-f16", f"{PREFIX}max_pool1d", (1, 1, 2), "float16", kernel_size=2, return_mask=True)
     yield given("zero-kernel", f"{PREFIX}avg_pool1d", (1, 1, 2), kernel_size=0)
     yield given("end-pad", f"{PREFIX}avg_pool1d", (1, 1, 3), kernel_size=2, padding=[0, 1], exclusive=False)
+    yield given("negative-pad", f"{PREFIX}avg_pool1d", (1, 1, 4), kernel_size=2, stride=1, padding=[-1, 0])
     yield given("zero-divisor", f"{PREFIX}avg_pool2d", (1, 1, 1, 2), kernel_size=1, divisor_override=0)
 
 

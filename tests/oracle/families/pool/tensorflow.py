@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from driver.environment import Environment
-from driver.suite import Case
+from driver.suite import Case, Mask
 from families.pool.windows import ALL_FLOATS, Draw, bounded, given, numbered, other_types, random_cases
 from generators.dtypes import SIGNED
 from runners.pool.onnx_text import pool
@@ -23,13 +23,27 @@ TYPES = {
 
 
 def masked(case: Case) -> Case:
-    """In MaxPool3D, NaN, -inf and the sign of a zero change with the channel's position and with oneDNN."""
-    attrs = case.call.attrs
-    mode = "SAME_UPPER" if attrs["padding"] == "SAME" else "VALID"
-    node = {"kernel_shape": attrs["ksize"][1:-1], "strides": attrs["strides"][1:-1], "auto_pad": mode}
-    with suppress(RefusalError):
-        result = pool("MaxPool", np.moveaxis(case.call.tensors[0].array, -1, 1), node)
-        return replace(case, undefined=[np.moveaxis(result.left_open | np.isneginf(result.values), 1, -1)])
+    """Marks the maxima that change with the channel's position or with oneDNN."""
+    attrs, x = case.call.attrs, case.call.tensors[0]
+    node = {"kernel_shape": attrs["ksize"][1:-1], "strides": attrs["strides"][1:-1]}
+    if attrs["padding"] == "EXPLICIT":
+        node["pads"] = attrs["explicit_paddings"][2:-2:2] + attrs["explicit_paddings"][3:-2:2]
+    else:
+        node["auto_pad"] = "SAME_UPPER" if attrs["padding"] == "SAME" else "VALID"
+
+    def anywhere(holds: Mask) -> Mask:
+        return np.moveaxis(pool("MaxPool", np.moveaxis(holds, -1, 1), node).values > 0, 1, -1)
+
+    with suppress(RefusalError), np.errstate(invalid="ignore"):
+        values, tiny = x.array, np.finfo(np.float32).tiny
+        is_zero = ~anywhere(values >= tiny) & anywhere(values > -tiny)
+        mask = is_zero & anywhere((np.abs(values) < tiny) & (values != 0))
+        if "3D" in case.call.op:
+            signs = [anywhere((values == 0) & (np.signbit(values) == sign)) for sign in (False, True)]
+            mask |= anywhere(np.isnan(values)) | (is_zero & signs[0] & signs[1])
+        if "3D" in case.call.op or x.dtype == "bfloat16":
+            mask |= ~anywhere(np.isfinite(values) | (values > 0))
+        return replace(case, undefined=[mask])
     return case
 
 
@@ -44,7 +58,7 @@ def random_case(draw: Draw) -> Case:
         pads = [pad for pair in zip(windows.before, windows.after, strict=True) for pad in pair]
         attrs |= {"padding": "EXPLICIT", "explicit_paddings": [0, 0, *pads, 0, 0]}
     case = draw.case(windows.shape(channels_last=True), attrs, windows.taps, draw.dtype)
-    return masked(case) if "MaxPool3D" in draw.op else case
+    return masked(case) if not draw.averages and draw.dtype in ("bfloat16", "float32") else case
 
 
 def fixed_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -75,6 +89,7 @@ def fixed_cases(rng: np.random.Generator) -> Iterator[Case]:
     window: dict[str, Any] = {"ksize": [1, 1, 2, 1], "strides": [1, 1, 1, 1], "padding": "EXPLICIT"}
     for pads in ([], [0] * 4, [1] + [0] * 7, [0] * 5 + [2, 0, 0], [0] * 5 + [-1, 0, 0]):
         yield given("explicit", op, (1, 1, 3, 1), explicit_paddings=pads, **window)
+    yield given("subnormal", op, [[[[1e-310], [-1], [-1e-310]]]], "float64", **window | {"padding": "VALID"})
     yield given("sparse-same", op, (1, 1, 6, 1), ksize=[1, 1, 1, 1], strides=[1, 1, 3, 1], padding="SAME")
 
 

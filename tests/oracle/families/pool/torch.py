@@ -30,7 +30,7 @@ def random_case(draw: Draw) -> Case:
     windows = draw.windows(rank, dilates=True, most_padding=lambda taps: taps // 2)
     shape = windows.shape()[draw.chance(0.2) :]
     if "adaptive" in draw.op:
-        return draw.adaptive_case(shape, windows.lengths, {})
+        return draw.adaptive_case(shape, windows.lengths, {}, sums_in_type=rank == 3)
     attrs = {"kernel_size": draw.number_or_list(windows.taps)} | draw.some_of(
         stride=draw.number_or_list(windows.strides),
         padding=draw.number_or_list(windows.before),
@@ -77,6 +77,7 @@ def fixed_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     gap: dict[str, Any] = {"kernel_size": 2, "padding": 1, "dilation": 3, "return_indices": True}
     yield given("no-tap", f"{PREFIX}max_pool1d", (1, 2), "int8", **gap)
+    yield given("negative-divisor", f"{PREFIX}avg_pool2d", [[[0]]], kernel_size=1, divisor_override=-2)
     yield given("unpadded-fit", f"{PREFIX}avg_pool3d", (1, 1, 1, 1), kernel_size=2, padding=1)
     yield given("zero-divisor", f"{PREFIX}avg_pool2d", (1, 1, 2), kernel_size=1, divisor_override=0)
     for counts in (0, -1, [2]):

@@ -117,14 +117,22 @@ class Draw:
         weight = 1 / (attrs.get("divisor_override") or max(terms, 1))
         return replace(case, tolerance=sum_tolerance(terms, precision, [x], weight))
 
-    def adaptive_case(self, shape: Sequence[int], lengths: Sequence[int], attrs: Mapping[str, Any]) -> Case:
+    def adaptive_case(
+        self,
+        shape: Sequence[int],
+        lengths: Sequence[int],
+        attrs: Mapping[str, Any],
+        *,
+        sums_in_type: bool = False,
+    ) -> Case:
         counts = self.sizes(len(lengths), 1, self.pick(1, 3, 3, 3 if self.is_small else 7))
         size = counts[0] if len(set(counts)) == 1 and self.chance(0.5) else counts
         longest = [
             max(-(-(index + 1) * length // count) - index * length // count for index in range(count))
             for length, count in zip(lengths, counts, strict=True)
         ]
-        return self.case(shape, {"output_size": size, **attrs}, longest)
+        precision = self.dtype if sums_in_type and max(counts) > 1 else None
+        return self.case(shape, {"output_size": size, **attrs}, longest, precision)
 
     def number_or_list(self, sizes: list[int]) -> int | list[int]:
         return sizes[0] if len(set(sizes)) == 1 and self.chance(0.5) else sizes

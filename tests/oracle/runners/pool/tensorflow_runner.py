@@ -8,7 +8,7 @@ from runners.protocol import Call, Tensor, refusals
 VERSION = base.VERSION
 
 REFUSALS = {
-    "must be \\d-dimensional|output size would be negative": "shape",
+    "must be \\d-dimensional|output size would be negative|spatial dimensions|or 5-dimensional": "shape",
     "could not create a descriptor": "shape",  # Only with oneDNN, for an empty output.
     "Sliding window|must be at least minimum|only supports N": "attribute",
     "on the batch dimension|explicit_paddings attribute|needs to be smaller|[Ss]tride must be|ksize must be": "attribute",
