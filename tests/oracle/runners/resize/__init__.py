@@ -1,0 +1,1 @@
+"""Runners for the operators that resize."""
