@@ -8,6 +8,7 @@
 #include "opsem/op/families/quantize.hpp"
 #include "opsem/op/families/staging.hpp"
 #include "opsem/op/families/windows.hpp"
+#include "opsem/rules/reduce.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace families {
@@ -58,27 +59,20 @@ class QuantizedMean {
   struct Call {
     detail::Context context;
     TensorType output;
-    std::uint64_t reduced = 0;  ///< a bit an axis
+    ReducedAxes reduced;
     std::int64_t count = unknown_dim;
   };
 
-  static Status read_axes(const View& axes, const Shape& shape, Call& call) {
-    const std::int64_t count = element_count(axes.shape).value_or(0);
-    bool repeated = false;
-    bool negative = false;
-    for (std::int64_t index = 0; index < count; ++index) {
-      const auto given = detail::cyclic_element<std::int64_t>(axes, index);
-      const auto axis = detail::resolve_axis(given, shape);
-      if (!axis) return refused(Refusal::value, axis.status().message());
-      repeated = repeated || (call.reduced >> *axis & 1) != 0;
-      negative = negative || given < 0;
-      call.reduced |= std::uint64_t{1} << *axis;
-    }
-    call.context.situation |=
-        (count == 0 ? Situation::no_axes : Situation::some_axes) |
-        detail::situation_if(repeated, Situation::repeated_axes) |
-        detail::situation_if(!repeated && !negative, Situation::axes_as_resolved) |
-        detail::situation_if(shape.rank() == 4 && call.reduced == 0b0110, Situation::over_image_axes);
+  static Status read_axes(Span<std::int64_t> axes, const Shape& shape, Call& call) {
+    const ListedAxes listed = reduced_axes(axes, shape.rank(), NoAxes::reduce_none);
+    if (listed.out_of_range)
+      return refused(Refusal::value, detail::resolve_axis(*listed.out_of_range, shape).status().message());
+    call.reduced = listed.axes;
+    Situation& facts = call.context.situation;
+    facts |= axes.empty() ? Situation::no_axes : Situation::some_axes;
+    facts.note(listed.has_repeats, Situation::repeated_axes);
+    facts.note(!listed.has_repeats && !listed.has_negatives, Situation::axes_as_resolved);
+    facts.note(shape.rank() == 4 && listed.axes == ReducedAxes::between(1, 3), Situation::over_image_axes);
     return {};
   }
 
@@ -93,16 +87,12 @@ class QuantizedMean {
       if (keeps_dims && x.has_rank()) call.output.shape = detail::unknown_dims(x.rank());
       return {std::move(call), status};
     }
-    if (status = read_axes(inputs[1].constant.value_or(View()), x, call); !status) return status;
+    const auto axes =
+        detail::constant_values<std::int64_t>(inputs[1]).value_or(detail::Vector<std::int64_t>());
+    if (status = read_axes(axes, x, call); !status) return status;
 
-    Shape terms;
-    call.output.shape = {};
-    for (int axis = 0; axis < x.rank(); ++axis) {
-      const bool is_reduced = (call.reduced >> axis & 1) != 0;
-      if (is_reduced) terms.push_back(x[axis]);
-      if (!is_reduced || keeps_dims) call.output.shape.push_back(is_reduced ? 1 : x[axis]);
-    }
-    call.count = element_count(terms).value_or(unknown_dim);
+    call.output.shape = reduced_shape(x, call.reduced, keeps_dims);
+    call.count = reduced_count(x, call.reduced);
     if (call.count == 0) return unsupported("opsem has no mean of no elements");
     return {Call(call), meaning.check_gates(call.context)};
   }
@@ -121,7 +111,7 @@ class QuantizedMean {
       if (columns == 0) return {};
       View x = inputs[0];
       for (int axis = 0, front = 0; axis < x.shape.rank(); ++axis) {
-        if ((reduced >> axis & 1) != 0) x = detail::AxisMove{axis, front++}(x);
+        if (reduced.has(axis)) x = detail::AxisMove{axis, front++}(x);
       }
       char* const memory = detail::Regions::aligned(options.scratch);
       auto* const totals = reinterpret_cast<std::int32_t*>(memory + sums);
@@ -147,7 +137,7 @@ class QuantizedMean {
     Part body;
     Part tail;
     std::int64_t body_channels = 0;
-    std::uint64_t reduced = 0;
+    ReducedAxes reduced;
     detail::Stager stage_input;
     detail::Regions scratch;
     std::int64_t input = 0;

@@ -1,0 +1,111 @@
+// The base of the executables of reductions and softmax. Unlike RowMajorRun, it gathers any set of axes, and
+// converts in several steps.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "opsem/kernels/fold_sets.hpp"
+#include "opsem/op/families/reduction/call.hpp"
+#include "opsem/op/families/staging.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail {
+
+class SetsRun : public Executable {
+ public:
+  /// The kernel reads elements of the type `working`.
+  void set_input(Assembler& assembler, const ReductionCall& call, const Shape& shape, bool rounds_to_element,
+                 DType working) {
+    const DType stored = call.context.input;
+    const DType first_stop = rounds_to_element ? call.element : stored;
+    assembler.convert(load_.inputs[0], stored, first_stop);
+    assembler.convert(load_.inputs[0], first_stop, call.carried);
+    load_.loop = assembler.loop(rules::Cast::name, call.carried, working);
+    if (is_float(stored) && is_integer(first_stop)) load_.refused = Hazard::beyond_target;
+    working_ = working;
+    converts_ = stored != working || first_stop != working || call.carried != working;
+    input_ = regions_.add(element_count(shape).value_or(0), size_of(working));
+    set_layout(shape, call.axes.value_or(ReducedAxes()));
+  }
+
+  /// The kernel writes elements of the type `working`, which reach the output by way of `carried`.
+  void set_output(Assembler& assembler, const TensorType& output, DType working, DType carried,
+                  Situation facts = Situation::none) {
+    store_.loop = assembler.loop(rules::Cast::name, working, carried);
+    assembler.convert(store_.output, carried, output.dtype, facts);
+    written_ = working;
+    output_ = regions_.add(element_count(output.shape).value_or(0), size_of(working));
+  }
+
+  Status status() const { return regions_.status(); }
+  std::size_t scratch_bytes() const final { return regions_.bytes(); }
+
+  Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const final {
+    const MutableView& output = outputs[0];
+    if (element_count(output.shape) == 0) return {};
+    const WalkOptions walking = {nullptr, nullptr, options.parallel_for};
+    char* const scratch = Regions::aligned(options.scratch);
+
+    const View x = gathered(inputs[0]);
+    const bool is_aligned = reinterpret_cast<std::uintptr_t>(x.data) % size_of(working_) == 0;
+    const bool passes = !converts_ && is_aligned && is_row_major(x) && layout_.terms > 0;
+    if (!passes && walk(load_, {{x, 0}}, {scratch + input_, working_, x.shape}, walking).refuses())
+      return unsupported("x has a float that the integer type cannot hold");
+
+    UnsteadyOutputs unsteady(mask_of(options, 0));
+    const Status status =
+        compute(passes ? x.data : scratch + input_, scratch + output_, unsteady, options.parallel_for);
+    if (!status) return status;
+    walk(store_, {{View(scratch + output_, written_, output.shape), 0}}, output, walking);
+    if (unsteady.count() == 0) return {};
+    return unspecified(unsteady.count(), "the framework has no stable result at ", unsteady.count(), " of ",
+                       element_count(output.shape).value_or(0), " elements: ", unsteady_reason());
+  }
+
+ protected:
+  /// There is at least one result.
+  virtual Status compute(const void* x, void* results, UnsteadyOutputs& unsteady,
+                         const ParallelFor& parallel_for) const = 0;
+  virtual const char* unsteady_reason() const = 0;
+
+  const SetLayout& layout() const { return layout_; }
+  DType working_type() const { return working_; }
+
+ private:
+  void set_layout(const Shape& shape, ReducedAxes axes) {
+    layout_ = {element_count(reduced_shape(shape, axes, false)).value_or(0), 0, 1};
+    if (element_count(shape) == 0) return;
+    layout_.terms = reduced_count(shape, axes);
+    const MergedAxes runs = merged_axes(shape, axes, true);
+    const int last = runs.shape.rank() - 1;
+    if (last > 2 || (last == 2 && runs.axes.has(0))) {
+      scattered_ = axes;
+    } else if (last > 0 && !runs.axes.has(last)) {
+      layout_.inner = runs.shape[last];
+      layout_.outer /= layout_.inner;
+    }
+  }
+
+  /// Reduced axes that do not lie together move to the end.
+  View gathered(View x) const {
+    for (int axis = x.shape.rank() - 1, back = axis; axis >= 0; --axis) {
+      if (scattered_.has(axis)) x = AxisMove{axis, back--}(x);
+    }
+    return x;
+  }
+
+  SetLayout layout_;
+  ReducedAxes scattered_;
+  Pipeline load_;
+  Pipeline store_;
+  DType working_ = DType::none;
+  DType written_ = DType::none;
+  bool converts_ = false;
+  Regions regions_;
+  std::int64_t input_ = 0;
+  std::int64_t output_ = 0;
+};
+
+}  // namespace detail
+OPSEM_END_NAMESPACE

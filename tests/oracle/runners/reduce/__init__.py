@@ -1,0 +1,1 @@
+"""Runs the reductions and softmax."""
