@@ -1,0 +1,1 @@
+"""Cases of the operators that slice and gather."""

@@ -1,0 +1,1 @@
+"""Runs the operators that slice and gather."""
