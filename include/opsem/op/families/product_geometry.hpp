@@ -8,6 +8,7 @@
 #include "opsem/op/families/scaling.hpp"
 #include "opsem/op/families/staging.hpp"
 #include "opsem/op/families/windows.hpp"
+#include "opsem/rules/matmul.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -54,7 +55,7 @@ struct ProductGeometry {
 
   /// Which matrix of an operand, shaped as `batches.x` or `batches.y`, goes into a product.
   std::int64_t matrix_of(const Shape& operand, std::int64_t product) const {
-    return broadcast_position(operand, coordinates_of(product, batches.shape));
+    return broadcast_source(product, batches.shape, operand);
   }
 
   static std::int64_t broadcast_position(const Shape& operand, const Shape& coordinates) {
@@ -97,37 +98,26 @@ class GeometryReader {
   }
 
   Status read_matmul() {
-    if (x_.rank() == 0 || w_.rank() == 0) return refused(Refusal::shape, "an operand cannot be 0-d");
-    const Shape a = x_.rank() == 1 ? Shape{1, x_[0]} : x_;
-    const Shape b = w_.rank() == 1 ? Shape{w_[0], 1} : w_;
-    const auto terms = unify_dims(a[a.rank() - 1], b[b.rank() - 2]);
-    if (!terms) return refused(Refusal::shape, "the inner dims must be equal");
-    const Broadcast& batches = result_.batches =
-        broadcast_numpy(part_of(a, 0, a.rank() - 2), part_of(b, 0, b.rank() - 2));
-    if (!batches) return refused(Refusal::shape, "of the batch dims, ", batches.violation);
-
-    result_.output = result_.full_output = batches.shape;
-    for (const std::int64_t dim : {a[a.rank() - 2], b[b.rank() - 1]}) result_.full_output.push_back(dim);
-    if (x_.rank() > 1) result_.output.push_back(a[a.rank() - 2]);
-    if (w_.rank() > 1) result_.output.push_back(b[b.rank() - 1]);
+    const MatMulShape product = matmul_shape(x_, w_);
+    if (!product) return refused(Refusal::shape, place_of_violation(product), product.violation);
+    result_.batches = product.batches;
+    result_.output = product.shape;
+    result_.full_output = product.batches.shape;
+    for (const std::int64_t dim : {product.rows, product.columns}) result_.full_output.push_back(dim);
     if (w_.rank() > 1) result_.weight_move = {w_.rank() - 2, w_.rank() - 1};
     result_.weight_channel_axis = w_.rank() - 1;
 
     // With one matrix of weights, all of x's rows make one product.
-    result_.weight_matrices = count_of(batches.y);
+    result_.weight_matrices = count_of(product.batches.y);
     const bool is_one_product = result_.weight_matrices == 1;
-    result_.products = is_one_product ? 1 : count_of(batches.shape);
-    set_matrix(is_one_product ? count_of(part_of(a, 0, a.rank() - 1)) : a[a.rank() - 2], *terms,
-               b[b.rank() - 1]);
+    result_.products = is_one_product ? 1 : count_of(product.batches.shape);
+    set_matrix(is_one_product ? count_of(part_of(x_, 0, x_.rank() - 1)) : product.rows, product.terms,
+               product.columns);
 
-    bool empty_batch_stretches = false;
-    for (int axis = 0; axis < batches.shape.rank(); ++axis) {
-      empty_batch_stretches |= batches.shape[axis] == 0 && (batches.x[axis] == 1 || batches.y[axis] == 1);
-    }
-    const bool flattens = is_one_product && x_.rank() >= w_.rank() && w_.rank() >= 2;
-    result_.situation = situation_if(x_.rank() == 1 || w_.rank() == 1, Situation::vector_operand) |
-                        situation_if(x_.rank() != w_.rank(), Situation::ranks_differ) |
-                        situation_if(empty_batch_stretches && !flattens, Situation::empty_batch_stretches);
+    result_.situation =
+        situation_if(x_.rank() == 1 || w_.rank() == 1, Situation::vector_operand) |
+        situation_if(x_.rank() != w_.rank(), Situation::ranks_differ) |
+        situation_if(empty_batch_stretches(product, x_, w_), Situation::empty_batch_stretches);
     return {};
   }
 

@@ -1,0 +1,1 @@
+"""Matrix products of floats and of plain integers."""
