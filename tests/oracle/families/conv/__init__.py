@@ -1,0 +1,1 @@
+"""Cases of float convolutions and their transposes."""

@@ -1,0 +1,1 @@
+"""Runs float convolutions and their transposes."""
