@@ -80,6 +80,7 @@ def fixed_cases() -> Iterator[Case]:
     yield given("type", MAXIMUM, (1, 1, 2), "float64", **plain)
     yield given("nan", MAXIMUM, [[[math.nan, 1], [math.nan, -math.inf]]], **plain)
     yield on_cpu(given("infinity", AVERAGE, [[[math.inf, 0, math.inf, math.inf]]], "float64", **plain))
+    yield given("minus-infinity", MAXIMUM, [[[-math.inf, math.nan]]], "float16", **plain)
     yield given("no-kernel", AVERAGE, (1, 1, 2), **plain)
     for excludes in (False, True):
         for fault in [{"rounding_type": "ceil"}, *faults[-3:]]:
