@@ -2,13 +2,80 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
 
 #include "opsem/kernels/walk.hpp"
 #include "opsem/rules/pad.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
+
+/// The first track reads, and the output's writes.
+inline void copy_tiles(Tiling& tiling, const char* from, char* to, std::int64_t size, std::int64_t elements,
+                       const ParallelFor& parallel_for) {
+  const std::int64_t tiles = tiling.cut(TileRunner::direct_tile);
+  const Pitch read = {tiling.row_axis().strides[0], tiling.column_axis().strides[0]};
+  const Pitch write = {tiling.row_axis().strides[output_track], tiling.column_axis().strides[output_track]};
+  const bool has_long_rows = read.column == size && write.column == size && tiling.column_axis().length >= 8;
+  const auto copy_tile = [&](const Tile& tile) {
+    const char* const source = from + tile.offsets[0];
+    char* const target = to + tile.offsets[output_track];
+    if (!has_long_rows) word_copier(size)(source, read, target, write, tile.rows, tile.columns);
+    for (std::int64_t row = 0; has_long_rows && row < tile.rows; ++row)
+      std::memcpy(target + row * write.row, source + row * read.row,
+                  static_cast<std::size_t>(tile.columns * size));
+    return true;
+  };
+  share_out(parallel_for, tiles, elements / tiles,
+            [&](std::int64_t begin, std::int64_t end) { tiling.for_each_tile(begin, end, copy_tile); });
+}
+
+/// Between views of one shape. With nothing to convert, the tiles skip the walker's buffers. Where each
+/// element of a row has a cache line of its own, the rows are cut into strips, and a strip is followed along
+/// the axis on which the input is densest.
+inline void copy_view(const Pipeline& copy, const View& input, const MutableView& output,
+                      const ParallelFor& parallel_for) {
+  const std::int64_t elements = element_count(output.shape).value_or(0);
+  int last = output.shape.rank() - 1;
+  while (last >= 0 && output.shape[last] == 1) --last;
+  if (copy.inputs[0].count > 0 || elements == 0 || last < 0 || last + 1 == max_rank) {
+    walk(copy, {{input, 0}}, output, {nullptr, nullptr, parallel_for});
+    return;
+  }
+
+  constexpr std::int64_t cache_line = 64;
+  constexpr std::int64_t strip = 32;
+  const auto reach = [&](int axis) { return std::abs(stride_along(input, axis)); };
+  int densest = last;
+  for (int axis = 0; axis < last && reach(last) >= cache_line; ++axis) {
+    if (output.shape[axis] > 1 && reach(axis) < reach(densest)) densest = axis;
+  }
+  const auto copy_strips = [&](std::int64_t first, std::int64_t strips, std::int64_t width) {
+    if (strips == 0 || width == 0) return;
+    Tiling tiling;
+    const auto add = [&](int axis, std::int64_t length, std::int64_t step) {
+      Axis next = {length, {stride_along(input, axis) * step}};
+      next.strides[output_track] = stride_along(output, axis) * step;
+      tiling.add_axis(next);
+    };
+    for (int axis = 0; axis < last; ++axis) {
+      if (axis != densest) add(axis, output.shape[axis], 1);
+    }
+    add(last, strips, width);
+    if (densest != last) add(densest, output.shape[densest], 1);
+    add(last, width, 1);
+    copy_tiles(tiling, static_cast<const char*>(input.data) + first * stride_along(input, last),
+               static_cast<char*>(output.data) + first * stride_along(output, last),
+               static_cast<std::int64_t>(size_of(output.dtype)),
+               elements / output.shape[last] * strips * width, parallel_for);
+  };
+  const std::int64_t strips = densest != last ? output.shape[last] / strip : 0;
+  copy_strips(0, strips, strip);
+  copy_strips(strips * strip, 1, output.shape[last] - strips * strip);
+}
 
 /// `count` indices along `axis`, `step` apart from `first` on.
 template <class Void>
@@ -39,7 +106,7 @@ inline void copy_positions(const Pipeline& copy, const View& input, const Mutabl
     View from = rest_of_row(input, begin);
     MutableView to = rest_of_row(output, begin);
     begin += from.shape[0] = to.shape[0] = std::min({from.shape[0], to.shape[0], end - begin});
-    walk(copy, {{from, 0}}, to, {});
+    copy_view(copy, from, to, {});
   }
 }
 
@@ -47,10 +114,7 @@ inline void copy_positions(const Pipeline& copy, const View& input, const Mutabl
 struct PadBlocks {
   /// The axes before `axis` have been cut already.
   void write(const View& input, const MutableView& output, int axis = 0) const {
-    if (axis == output.shape.rank()) {
-      walk(copy, {{input, 0}}, output, walking);
-      return;
-    }
+    if (axis == output.shape.rank()) return copy_view(copy, input, output, walking.parallel_for);
     for (std::int64_t at = 0; at < output.shape[axis];) {
       const PadRun run = pad_run(at + first_positions[axis], input.shape[axis], mode);
       const std::int64_t count = std::min(run.count, output.shape[axis] - at);

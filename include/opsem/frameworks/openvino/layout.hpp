@@ -12,6 +12,10 @@ namespace detail::openvino {
 inline constexpr auto layout_node = group(releases, accepts(all), list_types(integers | nibbles),
                                           cpu(on(int64 | uint64, Route::through_int32), within_float32));
 
+/// The core pads four-bit elements as if they were bytes, and transposes only some shapes of them.
+inline constexpr auto packed_kernel =
+    core(on(nibbles, unknown("opsem does not follow the core on four-bit elements")));
+
 inline constexpr auto pad_modes = group(
     choice("pad_mode", "constant|edge|reflect|symmetric|CONSTANT|EDGE|REFLECT|SYMMETRIC", "constant"),
     PadValueInput::unread, when("pad_mode", "constant|CONSTANT", PadMode::constant, PadValueInput::scalar),
@@ -25,6 +29,7 @@ inline constexpr auto pad_modes = group(
 /// The plugin keeps the constant as a float32, and clears the memory if that is zero.
 inline constexpr auto plugin_pad =
     cpu(layout_ranks(1, max_rank),
+        on(float8s, unknown("the plugin converts float8 to pad it, which opsem does not follow")),
         when("pad_mode", "constant|CONSTANT", PadValueInput::scalar_with_unsigned_zero),
         given(Situation::side_operand, on(integers - short_integers, Route::through_float32),
               on(float32, to(integers, CastNearestOrLowest{}))),
@@ -38,8 +43,7 @@ namespace openvino {
 using namespace detail::openvino;
 
 inline constexpr auto Pad = declare<families::PadByBeginsAndEnds>(
-    both_backends, "Pad", layout_node, pad_modes, PadCrop::last, plugin_pad,
-    core(on(nibbles, unknown("the core pads four-bit elements as if they were bytes"))));
+    both_backends, "Pad", layout_node, pad_modes, PadCrop::last, plugin_pad, packed_kernel);
 
 inline constexpr auto Reshape = declare<families::Reshape<2>>(
     both_backends, "Reshape", layout_node, attribute("special_zero", AttributeType::boolean, "false"),
@@ -47,10 +51,12 @@ inline constexpr auto Reshape = declare<families::Reshape<2>>(
     when("special_zero", "true", ReshapeZero::copies_dim, ReshapeCount::unchecked_after_copy));
 
 inline constexpr auto Transpose = declare<families::Transpose<2>>(
-    both_backends, "Transpose", layout_node, TransposeOrder::reversed_if_empty,
+    both_backends, "Transpose", layout_node, TransposeOrder::reversed_if_empty, packed_kernel,
     given(LayoutFact::negative_entry, rejected(Refusal::value, "an axis cannot be negative")),
     cpu(given(Situation(LayoutFact::scalar_input) | LayoutFact::narrow_list,
-              bad_type("a 0-d input needs an order of 32 bits or more"))));
+              unknown("the plugin can lose a 0-d input whose order has fewer than 32 bits")),
+        given(Situation(LayoutFact::empty_input) | LayoutFact::only_unit_dims_move,
+              unknown("the plugin makes this a Reshape, in which a 0 copies another dim"))));
 
 inline constexpr auto Unsqueeze = declare<families::Unsqueeze<2>>(
     both_backends, "Unsqueeze", layout_node, list_types(numbers | nibbles), ListShape::scalar_or_vector,

@@ -91,6 +91,20 @@ inline Status complete_order(TransposeOrder form, int rank, const LayoutList& li
   return {};
 }
 
+inline void note_order_facts(const Shape& input, RearrangeCall& call) {
+  Situation& facts = call.context.situation;
+  const bool has_negative = includes(facts, LayoutFact::negative_entry);
+  bool keeps_order = true;
+  for (int axis = 0, previous = -1; axis < input.rank(); ++axis) {
+    const int source = axis_among(call.order[static_cast<std::size_t>(axis)], input.rank());
+    facts.note(has_negative && source != axis, LayoutFact::negative_axis_moves);
+    if (input[source] == 1) continue;
+    keeps_order = keeps_order && source > previous;
+    previous = source;
+  }
+  facts.note(keeps_order && call.output != input, LayoutFact::only_unit_dims_move);
+}
+
 inline Status plan_transpose(const Meaning& meaning, const Shape& input, RearrangeCall& call) {
   auto form = meaning.option<TransposeOrder>({});
   LayoutList& list = call.list;
@@ -113,11 +127,7 @@ inline Status plan_transpose(const Meaning& meaning, const Shape& input, Rearran
   if (const Status status = complete_order(form, shape.rank(), list, call.order); !status) return status;
   const Rearranged result = transposed(shape, call.order);
   call.output = result.shape;
-  const bool has_negative = includes(call.context.situation, LayoutFact::negative_entry);
-  for (int axis = 0; result && axis < shape.rank(); ++axis) {
-    const bool moves = axis_among(call.order[static_cast<std::size_t>(axis)], shape.rank()) != axis;
-    call.context.situation.note(has_negative && moves, LayoutFact::negative_axis_moves);
-  }
+  if (result) note_order_facts(shape, call);
   return refusal_of(result.fault, list.kind);
 }
 
@@ -157,15 +167,15 @@ struct RearrangeRun : Executable {
     }
     const std::int64_t count = element_count(output.shape).value_or(0);
     const std::int64_t given = element_count(input.shape).value_or(0);
-    const WalkOptions walking = {nullptr, nullptr, options.parallel_for};
+
     if (count == given && is_row_major(input)) input = {input.data, input.dtype, output.shape};
     if (count == given && is_row_major(output)) output = {output.data, output.dtype, input.shape};
     if (input.shape == output.shape) {
-      walk(copy, {{input, 0}}, output, walking);
+      copy_view(copy, input, output, options.parallel_for);
       return {};
     }
 
-    if (count > given) walk(copy, {{View(&zero_of_any_type, output.dtype, {}), 0}}, output, walking);
+    if (count > given) walk(copy, {{View(&zero_of_any_type, output.dtype, {}), 0}}, output, {});
     share_out(options.parallel_for, std::min(count, given), 1,
               [&](std::int64_t begin, std::int64_t end) { copy_positions(copy, input, output, begin, end); });
     if (count <= given) return {};

@@ -17,7 +17,6 @@ VERSION = openvino_runner.VERSION
 REFUSALS = {
     "is not a member of enum": "attribute",
     "is_integral|Element not supported|element types do not match": "dtype",
-    "child edge|could not create reorder": "dtype",  # The plugin loses a 0-d Transpose with a narrow order.
     "is_valid_axes_order|is_axis_valid": "value",
     # A negative size leaves the output's shape unknown.
     "called on a dynamic shape|undefined source memory": "shape",

@@ -125,6 +125,7 @@ inline Situation pad_facts(const PadCall& call) {
   facts.note(output_count > 0, LayoutFact::nonempty_output);
   facts.note(output_count.value_or(1) != 1, LayoutFact::output_is_not_single);
   bool all_vanish = call.list.length > 0;
+  const bool removes = includes(call.list.facts(), LayoutFact::negative_entry);
   int blocks = 0;
   bool in_block = false;       // of axes without pads
   bool before_row = false;     // the axes after this one have no pads, and several elements
@@ -137,7 +138,7 @@ inline Situation pad_facts(const PadCall& call) {
     all_vanish = all_vanish && (!call.is_listed[axis] || call.output[axis] == 0);
     blocks += is_padded || !in_block ? 1 : 0;
     in_block = !is_padded;
-    facts.note(count > 0 && pads.larger() > 0 && pads.kept_length(dim) == 1 && (dim > 1 || !before_row),
+    facts.note(count > 0 && pads.larger() > 0 && pads.kept_length(dim) == 1 && (removes || !before_row),
                LayoutFact::lone_element_is_padded);
     is_last_padded = is_last_padded && !is_padded;
     before_row = is_last_padded && (before_row || dim > 1);

@@ -18,6 +18,7 @@ enum class LayoutFact : std::uint8_t {
   empty_list,
   narrow_list,
   negative_axis_moves,
+  only_unit_dims_move,
   has_axes,
   pads_every_axis,
   pads_all_but_two_axes,
@@ -50,6 +51,7 @@ constexpr std::string_view text_of(LayoutFact fact) {
       "the list is empty",
       "the list's type has fewer than 32 bits",
       "an axis is negative, and the order changes",
+      "the shape changes, but the dims other than 1 keep their order",
       "the axes are given",
       "the list has a pair for every axis",
       "the list has a pair for all axes but two",
@@ -71,7 +73,7 @@ constexpr std::string_view text_of(LayoutFact fact) {
       "the pads remove more than a dim",
       "the pads remove all of an axis of a non-empty input",
       "a pad is longer than what the other end's removal leaves, and that is not exactly nothing",
-      "an axis that keeps one element is padded, except a last padded dim of 1 before a larger dim",
+      "a lone element is padded, except on the last padded axis, before a larger dim, with no negative pad",
       "the size changes, and the padded axes and the runs of other axes number more than six",
       "a pad is positive, and the value is beyond the type's range"};
   return texts[static_cast<std::size_t>(fact)];
