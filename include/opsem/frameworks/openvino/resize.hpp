@@ -44,14 +44,18 @@ inline constexpr auto interpolation = group(
          given(ResizeFact::unordered_axes, unknown("opsem needs the axes of a Pillow mode in order"))));
 
 inline constexpr auto core_interpolation = core(
-    accepts(half_floats | float32 | bytes),
-    when("mode", "linear_onnx", FilteredAxes::spatial,
-         given(ResizeFact::partial_axes,
-               rejected(
-                   Refusal::value,
-                   "linear_onnx needs, in order, all of two axes or more, or all from 2 on of four or more")),
-         given(ResizeFact::batch_or_channels_change,
-               unknown("opsem scales neither batch nor channels in linear_onnx"))),
+    accepts(half_floats | float32 | bytes), on(bfloat16, ResizeStorage::float32),
+    on(float32, to(bfloat16, CastRoundingOdd{})),
+    when(
+        "mode", "linear_onnx", FilteredAxes::spatial,
+        given(ResizeFact::depth_stays,
+              unknown("it gives two axes the coordinates of their neighbours, which opsem does not imitate")),
+        given(ResizeFact::partial_axes,
+              rejected(
+                  Refusal::value,
+                  "linear_onnx needs, in order, all of two axes or more, or all from 2 on of four or more")),
+        given(ResizeFact::batch_or_channels_change,
+              unknown("opsem scales neither batch nor channels in linear_onnx"))),
     when("mode", pillow_modes, CoordinateArithmetic::by_fused_float64_step,
          given(ResizeFact::other_than_two_axes, rejected(Refusal::value, "a Pillow mode needs two axes"))));
 
@@ -59,7 +63,7 @@ inline constexpr auto unknown_plugin_axes = unknown("opsem does not know what th
 
 inline constexpr auto cpu_interpolation =
     cpu(accepts(floats | bytes | int32 | int64), on(int32 | int64 | float64, ResizeStorage::float32),
-        within_float32,
+        within_float32, UnchangedShape::copied,
         when("coordinate_transformation_mode", "align_corners",
              unless("mode", pillow_modes, CoordinateArithmetic::by_step)),
         given(ResizeFact::batch_or_channels_change, unknown_plugin_axes),
@@ -74,7 +78,9 @@ inline constexpr auto cpu_interpolation =
         when("mode", "cubic|bilinear_pillow|bicubic_pillow",
              given(ResizeFact::outer_axis_changes, unknown_plugin_axes)),
         when("mode", pillow_modes, given(ResizeFact::other_than_two_axes, unknown_plugin_axes)),
-        when("mode", "bicubic_pillow", ResizeFilter::cubic_of_minus_half, quirk("cube_coeff is ignored")));
+        when("mode", pillow_modes, given(ResizeFact::five_dims, CoordinateArithmetic::by_fused_float64_step)),
+        when("mode", "bicubic_pillow", given(ResizeFact::under_five_dims, ResizeFilter::cubic_of_minus_half),
+             quirk("below five dims, cube_coeff is ignored")));
 
 }  // namespace detail::openvino
 

@@ -68,8 +68,14 @@ def drawn(draw: Draw) -> tuple[Call, Bound]:
     image = draw.pixels(dtype, shape)
     sizes = Tensor.of([axis.size for axis in axes], draw.pick("int32", "int64"))
     inputs = [image, sizes if by_size else Tensor.of([axis.scale for axis in axes], "float32")]
-    if "pillow" not in mode and is_spatial and draw.chance(0.25) and "pads_begin" not in attrs:
-        every = np.array(shape if by_size else [1] * rank, inputs[1].array.dtype)
+    # With three axes of five, the core's linear_onnx mixes them up unless the depth changes; opsem lacks that.
+    needs_every_axis = backend == "core" and mode == "linear_onnx" and numbers == [2, 3, 4]
+    depth = axes[0].size if by_size else int(axes[0].input * (axes[0].scale + 1e-6))
+    if (needs_every_axis and depth == axes[0].input) or (
+        "pillow" not in mode and is_spatial and draw.chance(0.25) and "pads_begin" not in attrs
+    ):
+        padded = np.add(shape, attrs.get("pads_begin", 0)) + attrs.get("pads_end", 0)
+        every = np.array(padded if by_size else [1] * rank, inputs[1].array.dtype)
         every[numbers] = inputs[1].array
         inputs[1], numbers = Tensor.of(every), list(range(rank))
     if numbers != list(range(rank)):
@@ -86,6 +92,28 @@ def each_float() -> Iterator[Case]:
             inputs = [image, Tensor.of([1, 5], "int64"), Tensor.of([2, 3], "int64")]
             call = Call(OP, inputs, {"mode": "linear_onnx"}, backend)
             yield Case(f"{backend}-{dtype}", call, tolerance=resize_bound("linear", image, "float32", 2))
+
+
+def quirks() -> Iterator[Case]:
+    """Each differs from the plain rule, or between the backends."""
+    row = Tensor.of([[[[3, -7, 2, 9, -5, 4, 8, -1]]]], "float32")
+    axes = Tensor.of([2, 3], "int64")
+    infinite = Tensor.of([[[[2, np.inf], [1, 3]]]], "float32")
+    for backend in BACKENDS:
+        for name, image, sizes, attrs in (
+            ("antialias", row, [1, 4], {"mode": "linear", "antialias": True}),
+            ("pillow-coefficient", row, [1, 4], {"mode": "bicubic_pillow"}),
+            ("unchanged-shape", infinite, [2, 2], {"mode": "cubic"}),
+        ):
+            stretch = 2 if "pillow" in name or (name, backend) == ("antialias", "core") else 1
+            call = Call(OP, [image, Tensor.of(sizes, "int64"), axes], attrs, backend)
+            yield Case(
+                f"{backend}-{name}",
+                call,
+                tolerance=resize_bound(str(attrs["mode"]), image, "float32", 2, stretch),
+            )
+    inputs = [Tensor.of(row.array, "bfloat16"), Tensor.of([1, 16], "int64"), axes]
+    yield Case("core-bfloat16-rounding", Call(OP, inputs, {"mode": "cubic"}, "core"))
 
 
 def edge_cases() -> Iterator[Case]:
@@ -118,6 +146,7 @@ def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Cas
     is_newest = environment.release == RELEASES[-1]
     if is_newest:
         yield from edge_cases()
+        yield from quirks()
     yield from drawn_cases(rng, 100 if is_newest else 12, True, drawn)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from driver.environment import Environment
 from driver.suite import Case
-from families.resize.images import Bound, Draw, drawn_cases, resize_bound, shrinking
+from families.resize.images import Bound, Draw, drawn_cases, ramp, resize_bound, shrinking
 from families.resize.interpolate import SPATIAL_AXES, edge_cases, target
 from runners.protocol import Call
 
@@ -32,8 +32,21 @@ def drawn(draw: Draw) -> tuple[Call, Bound]:
     return Call(OP, [image], attrs), resize_bound(mode, image, dtype, len(axes), stretch)
 
 
+def quirks() -> Iterator[Case]:
+    """The kernel depends on the rank and on the output's size, and one of them mistakes a single column."""
+    for rank in (3, 4):
+        image, ones = ramp(*[1] * (rank - 1), 4), [1.0] * (rank - 3)
+        for scale in (1.2, 2.2):
+            yield Case(f"scale-{scale}-at-rank-{rank}", Call(OP, [image], {"scale_factor": [*ones, scale]}))
+    yield Case("tie-in-float64", Call(OP, [ramp(1, 1, 2, dtype="float64")], {"size": 98, "mode": "nearest"}))
+    column = {"size": [4, 1], "mode": "bilinear"}
+    yield Case("antialiased-column", Call(OP, [ramp(1, 1, 2, 1)], {**column, "antialias": True}))
+    yield Case("byte-column", Call(OP, [ramp(1, 5, 2, 1, dtype="uint8")], column))
+
+
 def recorded(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:
     yield from edge_cases(OP)
+    yield from quirks()
     yield from drawn_cases(rng, 120, True, drawn)
 
 

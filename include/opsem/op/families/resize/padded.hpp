@@ -54,6 +54,8 @@ inline void note_resize_axes(const Meaning& meaning, Span<std::int64_t> axes, Re
   facts.note(count != 2, ResizeFact::other_than_two_axes);
   facts.note(!ascends, ResizeFact::unordered_axes);
   facts.note(is_moved, ResizeFact::moved_axes);
+  facts.note(rank == 5 && count == 3 && call.axis(2).input > 0 && call.axis(2).input == call.axis(2).output,
+             ResizeFact::depth_stays);
   facts.note(!ascends || rank < 2 || !(count == rank || (rank >= 4 && spares_two && !is_moved)),
              ResizeFact::partial_axes);
   note_resize_rank(call);
@@ -67,7 +69,9 @@ inline void note_resize_axes(const Meaning& meaning, Span<std::int64_t> axes, Re
     facts.note(axis.is_scaled() && !is_moved && number < rank - 2, ResizeFact::outer_axis_changes);
     if (filtered == FilteredAxes::from_first_scaled)
       axis.is_resized = has_started && (axis.is_resized || !is_moved);
-    if (filtered == FilteredAxes::spatial && rank >= 4 && number < 2) axis.is_resized = false;
+    const bool is_kept_depth = rank == 5 && number == 2 && axis.input == axis.output;
+    if (filtered == FilteredAxes::spatial && ((rank >= 4 && number < 2) || is_kept_depth))
+      axis.is_resized = false;
     if (filtered == FilteredAxes::last_two && !is_moved) axis.is_resized = number >= rank - 2;
   }
 }

@@ -22,7 +22,8 @@ class ResizeRun : public RowMajorRun {
                                           LoopSource loops) {
     if (!call.has_all_constants) return invalid("a plan needs every input but the first as a constant");
     const Shape shape = call.output();
-    if (shape == call.input && meaning.option<UnchangedShape>(call.context) == UnchangedShape::copied) {
+    if (!includes(call.context.situation, ResizeFact::shape_changes) &&
+        meaning.option<UnchangedShape>(call.context) == UnchangedShape::copied) {
       for (ResizedAxis& axis : call.axes) axis.is_resized = false;
     }
     const ResizeStyle style(meaning, call);

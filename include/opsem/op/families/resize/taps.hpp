@@ -173,7 +173,9 @@ class TapMaker {
       case ResizeWindow::differences: add_differences(at); break;
       case ResizeWindow::stretched: add_stretched(rounded(at + 0.5)); break;
       case ResizeWindow::pillow:
-        add_stretched(rounded(unfused(step() * (static_cast<double>(index) + 0.5))));
+        add_stretched(rounded(style_.arithmetic == CoordinateArithmetic::by_scale
+                                  ? at + 0.5
+                                  : unfused(step() * (static_cast<double>(index) + 0.5))));
         break;
       case ResizeWindow::triangle:
       case ResizeWindow::eager_triangle: add_triangle(at); break;
