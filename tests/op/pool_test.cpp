@@ -60,7 +60,7 @@ TEST_CASE("a pool names what is wrong with its input") {
         Mentions{"a window of 9 does not fit the padded input of 4"});
   CHECK(inferred("onnxruntime.MaxPool(kernel_shape=[1], strides=[0])", {"float32[1,1,4]"}) ==
         Mentions{"a zero stride crashes it"});
-  CHECK(inferred("onnx.MaxPool(kernel_shape=[1], num_outputs=3)", {"float32[1,1,4]"}) ==
+  CHECK(told(find("onnx.MaxPool(kernel_shape=[1], num_outputs=3)").status()) ==
         Mentions{"refused (attribute)"});
 }
 

@@ -21,7 +21,7 @@ inline constexpr auto lone_pool_field =
     bad_attribute("a field for the height and one for the width come together");
 inline constexpr auto lone_kernel_field =
     group(WindowListForm::one_or_per_axis,
-          unknown("beside kernel_size, Caffe ignores a lone kernel_h or kernel_w"));
+          given(PoolFact::has_kernel, unknown("Caffe ignores a lone kernel_h or kernel_w")));
 
 inline constexpr auto pool_fields =
     group(PoolAxes::two, WindowListForm::height_and_width,
@@ -31,6 +31,8 @@ inline constexpr auto pool_fields =
           choice("pool", "MAX|AVE|STOCHASTIC", "MAX"), choice("engine", "DEFAULT|CAFFE", "DEFAULT"),
           attribute("global_pooling", AttributeType::boolean, "false"));
 
+inline constexpr auto no_global_kernel = bad_attribute("global_pooling takes no kernel");
+
 inline constexpr auto pool_windows =
     group(WindowRounding::ceil, given(PoolFact::padded, WindowRounding::ceil_starting_inside),
           quirk("without any padding, the last window may start beyond the input"), no_negative_pool_padding,
@@ -39,10 +41,8 @@ inline constexpr auto pool_windows =
           given(PoolFact::empty_image, bad_shape("a blob cannot be empty")),
           when("global_pooling", "false", positive_pool_kernel, pool_padding_below_kernel, some_pool_window,
                given(PoolFact::zero_stride, bad_shape("a zero stride gives no valid shape"))),
-          when("global_pooling", "true", PoolWindows::global,
-               unless("kernel_size", "None", bad_attribute("global_pooling takes no kernel")),
-               unless("kernel_h", "None", bad_attribute("global_pooling takes no kernel")),
-               unless("kernel_w", "None", bad_attribute("global_pooling takes no kernel")),
+          when("global_pooling", "true", PoolWindows::global, given(PoolFact::has_kernel, no_global_kernel),
+               unless("kernel_h", "None", no_global_kernel), unless("kernel_w", "None", no_global_kernel),
                given(PoolFact::padded, bad_attribute("global_pooling takes no padding")),
                given(PoolFact::strided, bad_attribute("global_pooling takes no stride"))));
 

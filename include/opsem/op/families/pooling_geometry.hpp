@@ -75,7 +75,7 @@ class PoolGeometryReader {
     note(!strides.is_given, PoolFact::no_strides);
     if (!strides.is_given && option<PoolDefaultStride>() == PoolDefaultStride::kernel)
       lists_.strides = kernel;
-    note(!kernel.is_given, PoolFact::no_kernel);
+    note(true, kernel.is_given ? PoolFact::has_kernel : PoolFact::no_kernel);
     note(!dilations.is_given, PoolFact::no_dilations);
     note(before.is_given || after.is_given, PoolFact::pads_listed);
     note(kernel.batch != 1 || strides.batch != 1, PoolFact::batch_window);

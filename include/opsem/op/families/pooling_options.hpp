@@ -163,6 +163,7 @@ constexpr detail::Setting setting_of(PoolSum sum) {
 /// Each holds if it does on any spatial axis.
 enum class PoolFact : std::uint8_t {
   no_kernel,
+  has_kernel,
   no_strides,
   no_dilations,
   kernel_below_one,
@@ -204,6 +205,7 @@ enum class PoolFact : std::uint8_t {
 constexpr std::string_view text_of(PoolFact fact) {
   constexpr std::string_view texts[] = {
       "no kernel is given",
+      "a kernel is given",
       "no strides are given",
       "no dilations are given",
       "a kernel size is below 1",
