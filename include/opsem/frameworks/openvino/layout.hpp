@@ -53,8 +53,8 @@ inline constexpr auto Reshape = declare<families::Reshape<2>>(
 inline constexpr auto Transpose = declare<families::Transpose<2>>(
     both_backends, "Transpose", layout_node, TransposeOrder::reversed_if_empty, packed_kernel,
     given(LayoutFact::negative_entry, rejected(Refusal::value, "an axis cannot be negative")),
-    cpu(given(Situation(LayoutFact::scalar_input) | LayoutFact::narrow_list,
-              unknown("the plugin can lose a 0-d input whose order has fewer than 32 bits")),
+    cpu(given(LayoutFact::narrow_list,
+              unknown("the plugin can lose the input if the order has fewer than 32 bits")),
         given(Situation(LayoutFact::empty_input) | LayoutFact::only_unit_dims_move,
               unknown("the plugin makes this a Reshape, in which a 0 copies another dim"))));
 

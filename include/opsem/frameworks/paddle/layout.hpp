@@ -26,10 +26,10 @@ inline constexpr auto pad3d_types = accepts(int32 | int64 | wide_floats);
 /// Every other pad goes to `pad3d`.
 inline constexpr auto pad_of_spatial_axes =
     group(given(LayoutFact::pads_all_but_two_axes, pad3d_types, PadList::pairs_from_last, layout_ranks(3, 5),
-                when("data_format", "NLC|NHWC|NDHWC", PadList::pairs_before_channels),
-                when("data_format", "NCL|NLC", layout_ranks(3, 3)),
-                when("data_format", "NCHW|NHWC", layout_ranks(4, 4)),
-                when("data_format", "NCDHW|NDHWC", layout_ranks(5, 5))),
+                when("data_format", "NLC|NHWC|NDHWC|nlc|nhwc|ndhwc", PadList::pairs_before_channels),
+                when("data_format", "NCL|NLC|ncl|nlc", layout_ranks(3, 3)),
+                when("data_format", "NCHW|NHWC|nchw|nhwc", layout_ranks(4, 4)),
+                when("data_format", "NCDHW|NDHWC|ncdhw|ndhwc", layout_ranks(5, 5))),
           unless("mode", "constant", pad3d_types, PadCrop::last,
                  given(LayoutFact::pads_other_than_all_but_two,
                        rejected(Refusal::shape, "this mode needs a pair for each spatial axis"))),
@@ -58,7 +58,7 @@ inline constexpr auto pad = declare<families::Pad<1>>(
     framework, "nn.functional.pad", recorded("3.3.1"), list_attribute("pad"), PadList::pairs_from_last,
     choice("mode", "constant|reflect|replicate|circular", "constant"),
     attribute("value", AttributeType::real, "0"),
-    choice("data_format", "NCL|NLC|NCHW|NHWC|NCDHW|NDHWC", "None"),
+    choice("data_format", "NCL|NLC|NCHW|NHWC|NCDHW|NDHWC|ncl|nlc|nchw|nhwc|ncdhw|ndhwc", "None"),
     attribute("pad_from_left_axis", AttributeType::boolean, "true"),
     to(bfloat16, given(Situation::attribute, Route::through_float32)), pad_of_any_axes, pad_of_spatial_axes,
     quirk("an empty input gives the value everywhere, in any mode"));

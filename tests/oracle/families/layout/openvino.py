@@ -86,11 +86,12 @@ def hard(backend: str | None) -> Asked:
 
 
 def transpose(backend: str | None, data: Tensor, order: list[int], index_type: str) -> Asked:
-    """The plugin mishandles a 0-d input with a narrow order, and an empty one whose dims of 1 alone move."""
+    """The plugin mishandles a narrow order, and an empty input whose dims of 1 alone move."""
     shape, whole = data.shape, order or list(range(len(data.shape)))[::-1]
     others = [axis for axis in whole if axis not in range(len(shape)) or shape[axis] != 1]
     if not (backend and 0 in shape and others == sorted(others)):
-        yield call("Transpose", backend, data, integers(order, index_type if shape else "int64"))
+        is_narrow = backend and index_type in ("int8", "int16")
+        yield call("Transpose", backend, data, integers(order, "int32" if is_narrow else index_type))
 
 
 def random(dice: Dice, rounds: int) -> Asked:

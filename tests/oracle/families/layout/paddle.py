@@ -42,7 +42,7 @@ def call(name: str, data: Tensor, **attrs: Any) -> Call:
 def pad_last(data: Tensor, pads: Pads, **attrs: Any) -> tuple[Call, Mask]:
     """`pads` are for the last axes, or for those before the channels."""
     question = call(PAD, data, pad=[each for pair in pads[::-1] for each in pair], **attrs)
-    after = [(0, 0)] * attrs.get("data_format", "").endswith("C")
+    after = [(0, 0)] * attrs.get("data_format", "").endswith(("C", "c"))
     every = ([(0, 0)] * len(data.shape) + list(pads) + after)[-len(data.shape) :]
     fills = attrs.get("mode", "constant") == "constant" or data.array.size == 0
     return question, undefined_fill(data, every, float(attrs.get("value", 0)) if fills else 0)
@@ -67,6 +67,7 @@ def hard() -> Asked:
         yield from (call(PAD, ramp((1, 2)), pad=entries, pad_from_left_axis=left) for left in (True, False))
     yield from (pad_last(ramp((first,) + (1,) * 6), [(1, 0)]) for first in (0, 1))
     yield pad_last(ramp((1, 1, 2)), [(1, 0)], mode="edge")
+    yield pad_last(ramp((1, 1, 2)), [(1, 0)], data_format="nlc")
     for dtype in ("bool", "int16", "float16", "bfloat16"):
         yield from (pad_last(ramp(shape, dtype), [(1, 0)]) for shape in ((1,), (1, 1, 1)))
     for dtype in ("int32", "bfloat16"):
