@@ -20,6 +20,7 @@ struct SetSum {
 
 inline double rounded_to_precision(double value, DType precision) {
   if (precision == DType::float16) return widen(cast<float16>(value));
+  if (precision == DType::bfloat16) return widen(cast<bfloat16>(value));
   return precision == DType::float32 ? static_cast<float>(value) : value;
 }
 

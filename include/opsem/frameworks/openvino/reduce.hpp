@@ -13,8 +13,15 @@ inline constexpr auto over_axes =
           cpu(on(float64, computes_in<float32>), within_float32,
               on(nibbles | float8s, unknown("opsem has no reduction of this type in the plugin"))));
 
+inline constexpr auto plugin_without_axes = cpu(given(
+    Situation::no_axes,
+    before("2026.5",
+           when("keep_dims", "false",
+                given(ReductionFact::rank_above_1, bad_shape("without axes, this release needs keep_dims")))),
+    given(ReductionFact::rank_above_5, unknown("without axes and above rank 5, the plugin loses elements"))));
+
 inline constexpr auto any_reduction =
-    group(over_axes, accepts_axes(integers), NoAxes::reduce_none,
+    group(over_axes, accepts_axes(integers), NoAxes::reduce_none, plugin_without_axes,
           attribute("keep_dims", AttributeType::boolean, "false"),
           when("keep_dims", "true", ReducedDims::kept,
                given(Situation::some_axes,
@@ -43,8 +50,9 @@ inline constexpr auto ReduceMin = reduction("ReduceMin", value_search, Extreme::
 inline constexpr auto ReduceSum = reduction("ReduceSum", Reducer::sum);
 inline constexpr auto ReduceMean =
     reduction("ReduceMean", Reducer::mean, EmptySetResult::zero,
-              cpu(given(ReductionFact::rank_above_5, on(float32, to(integers, CastNearestOrLowest{})),
-                        quirk("above rank 5, an integer mean rounds to nearest"))));
+              cpu(given(Situation(ReductionFact::rank_above_5) | ReductionFact::axes_out_of_sequence,
+                        on(float32, to(integers, CastNearestOrLowest{})),
+                        quirk("its fallback kernel rounds an integer mean to nearest"))));
 
 inline constexpr auto Softmax = declare<families::Softmax>(
     both_backends, "Softmax", over_axes, attribute("axis", AttributeType::integer, "1"), accepts(floats),

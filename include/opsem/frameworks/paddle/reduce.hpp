@@ -48,10 +48,11 @@ inline constexpr auto argmax = reduction("argmax", index_search, Extreme::larges
 inline constexpr auto argmin = reduction("argmin", index_search, Extreme::smallest);
 inline constexpr auto max = reduction("max", value_search, Extreme::largest);
 inline constexpr auto min = reduction("min", value_search, Extreme::smallest);
-inline constexpr auto sum = reduction(
-    "sum", Reducer::sum, several_axes, converts_first, accepts(summed_types), reduces(summed_types),
-    on(boolean | int32, ReducedType::int64), on(half_floats, computes_in<float32>, Operands::unpromoted),
-    on(summed_types, to(float8s, unknown("opsem has no sum in float8"))));
+inline constexpr auto sum =
+    reduction("sum", Reducer::sum, several_axes, converts_first, accepts(summed_types), reduces(summed_types),
+              on(boolean | int32, ReducedType::int64), to(half_floats, PartialSums::in_element_type),
+              on(half_floats, computes_in<float32>, Operands::unpromoted),
+              on(summed_types, to(float8s, unknown("opsem has no sum in float8"))));
 inline constexpr auto mean = reduction(
     "mean", Reducer::mean, several_axes, converts_first, reduces(boolean | int32 | int64 | wide_floats),
     to(boolean | integers, computes_in<float32>), to(integers, EmptySetResult::unspecified));

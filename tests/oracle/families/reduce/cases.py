@@ -144,7 +144,7 @@ def live_cases(rng: np.random.Generator, dialect: Dialect) -> Iterator[Case]:
 def recorded_cases(
     rng: np.random.Generator, dialect: Dialect, extra: int, spelled: Sequence[tuple[Call, Question]] = ()
 ) -> Iterator[Case]:
-    """For each operator a case of each type, with the bound if it has one, and `extra` more; then `spelled`."""
+    """For each operator a case of each type, with its bound if any, and `extra` more; then `spelled`."""
     cases = []
     for backend in dialect.backends:
         for name, kind in dialect.operators.items():
@@ -166,12 +166,11 @@ def _has_finite_bound(case: Case) -> bool:
 def _with_result_of_own_type(
     rng: np.random.Generator, dialect: Dialect, name: str, backend: str | None, dtype: str, flavour: str
 ) -> Case:
-    """In the newest opset, and without a conversion."""
+    """One that no release refuses: in the newest opset, with axes, and without a conversion."""
     while True:
         case = draw(rng, dialect, name, backend, 8, dtype, flavour)
-        if not case.call.attrs.keys() & {"opset", "dtype"} and all(
-            len(t.shape) < 2 for t in case.call.tensors[1:]
-        ):
+        lists_axes = all(axes.array.size for axes in case.call.tensors[1:])
+        if lists_axes and not case.call.attrs.keys() & {"opset", "dtype"}:
             return case
 
 

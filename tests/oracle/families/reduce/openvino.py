@@ -56,6 +56,8 @@ def spell(rng: np.random.Generator, question: Question) -> tuple[Call, Question]
         return Call(
             op, [question.x], {} if listed == [1] else {"axis": listed[0]}, question.backend
         ), question
+    if question.backend == "cpu" and not listed and len(question.x.shape) > 5:  # opsem lacks it.
+        listed, question = [0], replace(question, listed=[0])
     dtype = str(rng.choice(SIGNED if min(listed, default=0) < 0 else INTEGERS))
     axes = Tensor.of(listed[0] if len(listed) == 1 and rng.random() < 0.5 else listed, dtype)
     return Call(
@@ -99,14 +101,16 @@ def corners() -> Iterator[tuple[Call, Question]]:
         yield ask("ReduceSum", floats([[1, 2]]), [1], int64s([[1]]))
         yield ask("ReduceSum", floats([[1, 2]]), [1], floats([1]))
         yield ask("ReduceSum", floats(3), [], int64s([0]), keep_dims=True)
-        yield ask("ReduceMean", Tensor.of(np.reshape([1, 1, 0], [1] * 5 + [3]), "int32"), [5], int64s([5]))
+        deep = Tensor.of(np.reshape([1, 1, 0], [1] * 5 + [3]), "int32")
+        yield from (ask("ReduceMean", deep, axes, int64s(axes)) for axes in ([4, -1], [5, 4]))
         yield ask("Softmax", floats([[0, -inf], [nan, 1], [inf, 1], [-inf, -inf]]), [1])
 
 
 def recorded(rng: np.random.Generator, environment: Environment) -> Iterator[Case]:
-    return recorded_cases(
-        rng, DIALECT, *((7, list(corners())) if environment.release == RELEASES[-1] else (0, []))
-    )
+    without_axes = fixed(DIALECT, "ReduceSum", floats([[1, 2]]), [], int64s([]), on_cpu=True)
+    if environment.release != RELEASES[-1]:
+        return recorded_cases(rng, DIALECT, 0, [without_axes])
+    return recorded_cases(rng, DIALECT, 4, [without_axes, *corners()])
 
 
 def live(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:

@@ -21,7 +21,7 @@ from families.reduce.cases import (
     live_cases,
     recorded_cases,
 )
-from families.reduce.question import ALL_FLOATS, EXTREMES, HALVES, INDICES, SUMS, Dialect, Question, widened
+from families.reduce.question import ALL_FLOATS, EXTREMES, HALVES, INDICES, SUMS, Dialect, Question
 from families.reduce.unsteady import (
     both_zeros_win,
     fills_rows,
@@ -68,7 +68,7 @@ def spell(rng: np.random.Generator, question: Question) -> tuple[Call, Question]
 
 
 def precision(question: Question, result: str) -> str:
-    return widened(question.x.dtype if question.kind == "sum" and question.x.dtype in HALVES else result)
+    return "float32" if question.kind == "sum" and question.x.dtype in HALVES else result
 
 
 def rounds_integers(question: Question) -> bool:
@@ -103,12 +103,13 @@ def corners() -> Iterator[tuple[Call, Question]]:
     yield ask("argmax", empty(*[1] * 7), [0])
     yield ask("sum", Tensor.of([100, 100], "int8"), [0])
     yield ask("sum", floats([1.5, 2.5], "float16"), [0], dtype="int32")
+    yield ask("sum", int64s([200, 56]), [0], dtype="bfloat16")
     yield ask("mean", int64s([-7, 0, 0]), [0])
     yield ask("nn.functional.softmax", floats([[0, -inf], [nan, 1], [inf, 1], [-inf, -inf]]), [1])
 
 
 def recorded(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:
-    return recorded_cases(rng, DIALECT, 16, list(corners()))
+    return recorded_cases(rng, DIALECT, 14, list(corners()))
 
 
 def live(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:

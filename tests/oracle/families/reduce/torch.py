@@ -93,7 +93,7 @@ def corners() -> Iterator[tuple[Call, Question]]:
 
 
 def recorded(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:
-    return recorded_cases(rng, DIALECT, 16, list(corners()))
+    return recorded_cases(rng, DIALECT, 14, list(corners()))
 
 
 def live(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:

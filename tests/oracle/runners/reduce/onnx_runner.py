@@ -63,6 +63,9 @@ def compute(call: Call, x: Any) -> Any:
         return evaluated(replace(call, attrs={"axis": 1}), rows).reshape(x.shape)
     if call.name.startswith("Arg") and opset == 11 and x.size == 0:
         raise RefusalError("shape", "the text of this opset forbids an empty input")
+    lists_axes = any(axes.array.size for axes in call.tensors[1:])
+    if call.name in ("ReduceSum", "ReduceMean") and call.attrs.get("noop_with_empty_axes") and not lists_axes:
+        return x  # The evaluator adds it to +0.
     if call.name == "ReduceMean" and x.dtype.kind != "f":
         return integer_mean(call, x)
     if x.dtype == bool:  # The evaluator makes the maximum of no bools true.

@@ -18,6 +18,7 @@ REFUSALS = {
     **openvino_runner.REFUSALS,
     "data_et.is_real|axes_et.is_integral_number": "dtype",
     "Axes input must be a scalar or 1D|Accessing out-of-range dimension": "shape",
+    "incorrect number of input/output dimensions": "shape",
 }
 
 

@@ -50,6 +50,7 @@ inline ReductionCall start_reduction(const Meaning& meaning, const TensorType& x
   ReductionCall call;
   Situation& facts = call.context.situation;
   facts.note(x.shape == Shape(), ReductionFact::input_is_0d);
+  facts.note(x.shape.rank() > 1, ReductionFact::rank_above_1);
   facts.note(x.shape.rank() > 5, ReductionFact::rank_above_5);
   facts.note(x.shape.rank() > 6, ReductionFact::rank_above_6);
   facts.note(x.shape.rank() > 7, ReductionFact::rank_above_7);
@@ -75,6 +76,10 @@ inline Result<ReducedAxes> read_reduced_axes(const Meaning& meaning, Span<std::i
   if (listed.out_of_range && range != Range::unchecked)
     return refused(refusal, resolve_axis(*listed.out_of_range, shape).status().message());
   context.situation.note(listed.has_repeats, Situation::repeated_axes);
+  for (std::size_t place = 1; place < list.size() && !listed.out_of_range; ++place) {
+    const bool follows = (list[place] + rank) % rank == (list[place - 1] + rank) % rank + 1;
+    context.situation.note(!follows, ReductionFact::axes_out_of_sequence);
+  }
   if (list.empty() || range == Range::from_either_end || range == Range::scalar_has_one)
     return ReducedAxes(listed.axes);
 

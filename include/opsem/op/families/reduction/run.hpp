@@ -19,10 +19,15 @@ class SetsRun : public Executable {
                  DType working) {
     const DType stored = call.context.input;
     const DType first_stop = rounds_to_element ? call.element : stored;
-    assembler.convert(load_.inputs[0], stored, first_stop);
-    assembler.convert(load_.inputs[0], first_stop, call.carried);
-    load_.loop = assembler.loop(rules::Cast::name, call.carried, working);
-    if (is_float(stored) && is_integer(first_stop)) load_.refused = Hazard::beyond_target;
+    if (is_float(stored) && is_integer(first_stop)) {  // only a pipeline's loop reports hazards
+      load_.loop = assembler.loop(rules::Cast::name, stored, first_stop);
+      load_.refused = Hazard::beyond_target;
+      assembler.convert(load_.output, first_stop, working);
+    } else {
+      assembler.convert(load_.inputs[0], stored, first_stop);
+      assembler.convert(load_.inputs[0], first_stop, call.carried);
+      load_.loop = assembler.loop(rules::Cast::name, call.carried, working);
+    }
     working_ = working;
     converts_ = stored != working || first_stop != working || call.carried != working;
     input_ = regions_.add(element_count(shape).value_or(0), size_of(working));
