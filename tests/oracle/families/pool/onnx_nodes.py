@@ -69,8 +69,8 @@ def fixed_nodes(framework: str) -> Iterator[Case]:
         attrs: dict[str, Any] = {"kernel_shape": [1]} if op == maximum else {}
         for shape in ((0, 1, 2), (1, 0, 2), (1, 1, 0)):
             yield given("empty", op, shape, **attrs)
-    for shape in ((2,), (1, 2), (1, 1, 2, 1, 1, 2)):
-        yield given("rank", f"{framework}.GlobalAveragePool", shape)
+    for dims in ((2,), (1, 2), (1, 1, 2, 1, 1, 2)):
+        yield given("rank", f"{framework}.GlobalAveragePool", dims)
     yield given("i8-early", maximum, (1, 1, 4), "int8", opset=11, **halves)
     for opset in (18, 19):
         counting: dict[str, Any] = {"count_include_pad": 1, "opset": opset}

@@ -84,7 +84,8 @@ def fixed_cases() -> Iterator[Case]:
     yield given("no-kernel", AVERAGE, (1, 1, 2), **plain)
     for excludes in (False, True):
         for fault in [{"rounding_type": "ceil"}, *faults[-3:]]:
-            yield on_cpu(given("divisor", AVERAGE, (1, 1, 3), **plain | fault | {"exclude-pad": excludes}))
+            attrs: dict[str, Any] = plain | fault | {"exclude-pad": excludes}
+            yield on_cpu(given("divisor", AVERAGE, (1, 1, 3), **attrs))
 
 
 def cases(rng: np.random.Generator, extra: int, *, is_small: bool) -> Iterator[Case]:

@@ -68,8 +68,11 @@ def fixed_cases(rng: np.random.Generator) -> Iterator[Case]:
         {"kernel_size": [1, 1, 1]},
         {"kernel_size": 5},
         *({"stride": stride} for stride in (0, -1, [], [1])),
-        *({"padding": padding} for padding in (-1, 2, [])),
-        *({"dilation": dilation} for dilation in (0, [])),
+        {"padding": -1},
+        {"padding": 2},
+        {"padding": []},
+        {"dilation": 0},
+        {"dilation": []},
     ]
     yield from (given("attribute", op, (1, 3, 3), **{"kernel_size": 2, **fault}) for fault in faults)
     yield given(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from generators.dtypes import ALL_TYPES, is_float, rounded, short_name
 from generators.sums import sum_tolerance
 from generators.values import random_values
 from runners.protocol import Call, Tensor
+
+Option = TypeVar("Option")
 
 # Sums of the first two are exact. `odd` has many ties, zeros and non-finite values. An average of `real`
 # values has a tolerance.
@@ -58,7 +60,7 @@ class Draw:
     def chance(self, probability: float) -> bool:
         return bool(self.rng.random() < probability)
 
-    def pick[T](self, *options: T) -> T:
+    def pick(self, *options: Option) -> Option:
         return options[self.rng.integers(len(options))]
 
     def sizes(self, rank: int, low: int, high: int) -> list[int]:

@@ -8,7 +8,8 @@ from runners.protocol import Call, Tensor, refusals
 VERSION = base.VERSION
 
 REFUSALS = {
-    "Filter (size|dimensions)|non-square filters|pad is pad|Stride is stride|With Global_pooling": "attribute",
+    "Filter (size|dimensions)|non-square filters": "attribute",
+    "pad is pad|Stride is stride|With Global_pooling": "attribute",
     "Padding implemented only|pad_._ < kernel|Expected integer|Not Implemented": "attribute",
     r"Input must have 4 axes|shape\[i\] >= 0": "shape",
 }

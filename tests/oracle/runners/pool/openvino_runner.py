@@ -15,7 +15,8 @@ VERSION = base.VERSION
 
 REFUSALS = {
     "Expected a 3D|larger than the data shape|(size|count) is zero": "shape",
-    "size to be equal to|has zero dimension|dimension less than 1|padding area|out of the tensor rank": "attribute",
+    "size to be equal to|has zero dimension": "attribute",
+    "dimension less than 1|padding area|out of the tensor rank": "attribute",
     **base.REFUSALS,
 }
 

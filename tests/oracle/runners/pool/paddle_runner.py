@@ -15,7 +15,8 @@ REFUSALS = {
     "kernel with key .* is not registered": "dtype",
     "to be greater than 0.001|length must be|Invalid padding|Unknown padding|Attr.ceil_mode": "attribute",
     "data_format|shall not be 0|Paddings size|paddings_.size": "attribute",
-    "output size must be|Excepted Input X|4-D or 5-D|not enough values|minus the|meta data must be valid": "shape",
+    "output size must be|Excepted Input X|4-D or 5-D": "shape",
+    "not enough values|minus the|meta data must be valid": "shape",
 }
 
 

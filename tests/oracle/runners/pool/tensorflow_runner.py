@@ -11,7 +11,8 @@ REFUSALS = {
     "must be \\d-dimensional|output size would be negative|spatial dimensions|or 5-dimensional": "shape",
     "could not create a descriptor": "shape",  # Only with oneDNN, for an empty output.
     "Sliding window|must be at least minimum|only supports N": "attribute",
-    "on the batch dimension|explicit_paddings attribute|needs to be smaller|[Ss]tride must be|ksize must be": "attribute",
+    "on the batch dimension|explicit_paddings attribute": "attribute",
+    "needs to be smaller|[Ss]tride must be|ksize must be": "attribute",
     "on the depth dimension|explicit_paddings must be|Nonzero explicit padding": "attribute",
     "Depthwise max pooling|exactly one of pooling|Non-spatial pooling|Explicit padding": "attribute",
 }

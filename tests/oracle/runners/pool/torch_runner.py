@@ -13,11 +13,14 @@ VERSION = base.VERSION
 
 REFUSALS = {
     "not implemented for '|could not infer output dtype": "dtype",
-    "pad(ding)? should be|pad must be|padding must be|greater than zero|should not be zero|must be not zero": "attribute",
-    "must either be|must be a single int|must be either|must be an int|to contain 1 element|should contain one": "attribute",
+    "pad(ding)? should be|pad must be|padding must be": "attribute",
+    "greater than zero|should not be zero|must be not zero": "attribute",
+    "must either be|must be a single int|must be either": "attribute",
+    "must be an int|to contain 1 element|should contain one": "attribute",
     "output_size must be|elements of output_size": "attribute",
     "too small|smaller than kernel size|[Ii]nvalid computed output size": "shape",
-    "[Ee]xpected.* (tensor|input|dimension)|tensor expected|Dimension out of range|Input dimension should": "shape",
+    "[Ee]xpected.* (tensor|input|dimension)|tensor expected": "shape",
+    "Dimension out of range|Input dimension should": "shape",
 }
 
 
