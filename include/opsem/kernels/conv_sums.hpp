@@ -24,7 +24,7 @@ struct ConvSizes {
   std::int64_t output_pixels = 0;
   std::int64_t biases = 0;  ///< fewer than the channels are used round and round
   bool keeps_negative_zero = false;
-  Span<Window> windows;     ///< they lie on the input, or on the output of a transposed convolution
+  Span<Window> windows;  ///< they lie on the input, or on the output of a transposed convolution
 };
 
 /// Adjacent windows, in row-major order, whose sums advance together.

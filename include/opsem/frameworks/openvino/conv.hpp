@@ -50,9 +50,11 @@ inline constexpr auto GroupConvolution = declare<families::UnbiasedConv>(
     both_backends, "GroupConvolution", any_convolution, ConvWeights::groups_first);
 inline constexpr auto ConvolutionBackpropData = declare<families::ConvToShape>(
     both_backends, "ConvolutionBackpropData", any_convolution, convolution_backprop);
-inline constexpr auto GroupConvolutionBackpropData =
-    declare<families::ConvToShape>(both_backends, "GroupConvolutionBackpropData", any_convolution,
-                                   convolution_backprop, ConvWeights::groups_first, cpu(given(ConvFact::one_group_of_several_channels, rejected(Refusal::shape, "the plugin finds no kernel for one group of several channels"))));
+inline constexpr auto GroupConvolutionBackpropData = declare<families::ConvToShape>(
+    both_backends, "GroupConvolutionBackpropData", any_convolution, convolution_backprop,
+    ConvWeights::groups_first,
+    cpu(given(ConvFact::one_group_of_several_channels,
+              rejected(Refusal::shape, "the plugin finds no kernel for one group of several channels"))));
 
 }  // namespace openvino
 OPSEM_END_NAMESPACE

@@ -19,7 +19,8 @@ inline constexpr auto any_convolution = group(
     given(ConvFact::no_taps, unknown("opsem needs a tap")));
 
 inline constexpr auto forward_convolution =
-    group(any_convolution, ConvOverhang::truncates_steps, given(ConvFact::outer_product, ConvSumStart::negative_zero), conv_refuses_dilations_below_one,
+    group(any_convolution, ConvOverhang::truncates_steps,
+          given(ConvFact::outer_product, ConvSumStart::negative_zero), conv_refuses_dilations_below_one,
           given(ConvFact::no_input_channels, unknown("opsem needs an input channel")),
           conv_refuses(ConvFact::no_output_channels, Refusal::shape));
 
@@ -31,7 +32,8 @@ inline constexpr auto transposed_convolution = group(
     conv_refuses(ConvFact::whole_shape_requested, Refusal::attribute),
     given(ConvFact::room_for_another_window,
           rejected(Refusal::attribute, "output_padding must be below the stride")),
-    when("data_format", "NLC|NHWC|NDHWC", given(ConvFact::some_images, conv_refuses(ConvFact::empty_output_axis, Refusal::shape))),
+    when("data_format", "NLC|NHWC|NDHWC",
+         given(ConvFact::some_images, conv_refuses(ConvFact::empty_output_axis, Refusal::shape))),
     when("output_size", "[]", rejected(Refusal::attribute, "output_size is empty")),
     unless(
         "output_size", "None",

@@ -61,8 +61,8 @@ inline constexpr auto Conv2D =
 inline constexpr auto Conv3D = declare<families::UnbiasedConv>(
     with_onednn_convolutions, "Conv3D", any_convolution, conv_axes(3),
     choice("padding", "SAME|VALID", "required"), choice("data_format", "NDHWC|NCDHW", "NDHWC"),
-    ConvWeights::taps_first, dilates_only_with_onednn,
-    backend("cpu", NegativeSamePadding::is_halved), conv_refuses(ConvFact::no_input_channels, Refusal::shape),
+    ConvWeights::taps_first, dilates_only_with_onednn, backend("cpu", NegativeSamePadding::is_halved),
+    conv_refuses(ConvFact::no_input_channels, Refusal::shape),
     conv_refuses(ConvFact::no_output_channels, Refusal::shape));
 
 inline constexpr auto DepthwiseConv2dNative =

@@ -10,7 +10,7 @@ namespace detail::torch {
 /// Where torch is sure to use its own kernels.
 template <class Part>
 constexpr auto in_own_conv_kernels(const Part& part) {
-  return group(on(float64 | integers, part), given(ConvFact::small_single_image, part));
+  return group(on(float64 | integers, part), on(float32, given(ConvFact::small_single_image, part)));
 }
 
 inline constexpr auto any_convolution = group(
@@ -21,7 +21,8 @@ inline constexpr auto any_convolution = group(
 
 inline constexpr auto forward_convolution = group(
     any_convolution, integers_or("padding", "same|valid", "0"), accepts(floats | signed_integers | uint8),
-    given(Situation::dilated, accepts(floats | int64)), ConvPaddingTerms::are_open, in_own_conv_kernels(ConvPaddingTerms::are_zeros),
+    given(Situation::dilated, accepts(floats | int64)), ConvPaddingTerms::are_open,
+    in_own_conv_kernels(ConvPaddingTerms::are_zeros),
     when("padding", "same", WindowPadding::same_upper,
          given(ConvFact::stride_above_one, rejected(Refusal::attribute, "padding same takes no stride"))));
 

@@ -119,13 +119,15 @@ class ConvReader {
   void note_sizes(std::int64_t images) {
     const Shape& taps = found_.axes.taps;
     const std::int64_t elements = product_of_dims(x_.shape);
-    const bool has_small_kernel = rank_ < 2 || (taps.is_static() && (taps[rank_ - 1] < 4 || taps[rank_ - 2] < 4));
+    const bool has_small_kernel =
+        rank_ < 2 || (taps.is_static() && (taps[rank_ - 1] < 4 || taps[rank_ - 2] < 4));
     note(found_.groups == 1 && images == 1 && elements >= 0 && elements <= 20480 && has_small_kernel,
          ConvFact::small_single_image);
     note(found_.inputs == 1 && product_of_dims(taps) == 1 && found_.outputs > 1 &&
              product_of_dims(found_.axes.output) > 1,
          ConvFact::outer_product);
-    note(found_.groups == 1 && (found_.inputs > 1 || found_.outputs > 1), ConvFact::one_group_of_several_channels);
+    note(found_.groups == 1 && (found_.inputs > 1 || found_.outputs > 1),
+         ConvFact::one_group_of_several_channels);
   }
 
   int weight_axes() const { return layout_ == ConvWeights::groups_first ? 3 : 2; }

@@ -84,7 +84,8 @@ constexpr detail::Setting setting_of(ConvPaddingTerms terms) {
 enum class ConvSumStart : std::uint8_t { positive_zero, negative_zero };
 
 constexpr detail::Setting setting_of(ConvSumStart start) {
-  return detail::option("a convolution's sum starts from", start, start == ConvSumStart::positive_zero ? "+0" : "-0");
+  return detail::option("a convolution's sum starts from", start,
+                        start == ConvSumStart::positive_zero ? "+0" : "-0");
 }
 
 /// SAME in a transposed convolution, where no output length is requested.
@@ -165,40 +166,41 @@ enum class ConvFact : std::uint8_t {
 };
 
 constexpr std::string_view text_of(ConvFact fact) {
-  constexpr std::string_view texts[] = {"the operator is run, and not only inferred",
-                                        "the weights' type is not the input's",
-                                        "the weights are float16",
-                                        "the bias's type is not the input's",
-                                        "the bias is 2-d or more",
-                                        "the bias is not as described",
-                                        "the bias has fewer elements than there are output channels",
-                                        "there is no spatial axis",
-                                        "there are two spatial axes",
-                                        "there are over three spatial axes",
-                                        "the batch is empty",
+  constexpr std::string_view texts[] = {
+      "the operator is run, and not only inferred",
+      "the weights' type is not the input's",
+      "the weights are float16",
+      "the bias's type is not the input's",
+      "the bias is 2-d or more",
+      "the bias is not as described",
+      "the bias has fewer elements than there are output channels",
+      "there is no spatial axis",
+      "there are two spatial axes",
+      "there are over three spatial axes",
+      "the batch is empty",
       "the batch is not empty",
-                                        "there are no input channels",
-                                        "there are no output channels",
-                                        "there is one output channel",
-                                        "the kernel has no taps",
-                                        "a spatial axis of a batch that has images is empty",
-                                        "a spatial axis of the output is empty",
-                                        "the number of groups is below 1",
-                                        "a list has the wrong length",
-                                        "a stride is below 1",
-                                        "a stride is above 1",
-                                        "the strides differ",
-                                        "a dilation is 0",
-                                        "a dilation is negative",
-                                        "a listed padding is negative",
-                                        "an output padding is negative",
-                                        "an output padding is below neither its stride nor its dilation",
-                                        "the output has room for more or fewer windows than there are inputs",
-                                        "there is one group, one image of at most 20480 elements, and no kernel of 4x4 or more",
+      "there are no input channels",
+      "there are no output channels",
+      "there is one output channel",
+      "the kernel has no taps",
+      "a spatial axis of a batch that has images is empty",
+      "a spatial axis of the output is empty",
+      "the number of groups is below 1",
+      "a list has the wrong length",
+      "a stride is below 1",
+      "a stride is above 1",
+      "the strides differ",
+      "a dilation is 0",
+      "a dilation is negative",
+      "a listed padding is negative",
+      "an output padding is negative",
+      "an output padding is below neither its stride nor its dilation",
+      "the output has room for more or fewer windows than there are inputs",
+      "there is one group, one image of at most 20480 elements, and no kernel of 4x4 or more",
       "each sum has one term, and a group has several output channels and pixels",
       "there is one group, with several input or output channels",
       "the requested shape includes the batch and the channels",
-                                        "a requested length is negative"};
+      "a requested length is negative"};
   return texts[static_cast<std::size_t>(fact)];
 }
 

@@ -30,7 +30,11 @@ FLOATS = ("float16", "bfloat16", "float32", "float64")
 def spell(rng: np.random.Generator, op: str, layer: Layer, dtype: str) -> Question:
     if dtype not in FLOATS and not layer.transposed:  # A dilation may be the one fault.
         layer = replace(layer, lengths=np.maximum(layer.lengths, layer.spans).tolist())
-    if layer.transposed and dtype in FLOATS[:2] and 0 in layer.uncropped + layer.output_padding - 2 * np.array(layer.before):
+    if (
+        layer.transposed
+        and dtype in FLOATS[:2]
+        and 0 in layer.uncropped + layer.output_padding - 2 * np.array(layer.before)
+    ):
         dtype = "float32"  # Whether an empty output of halves is refused depends on the CPU.
     attrs = non_default(
         rng,
@@ -103,7 +107,11 @@ CHOSEN = {
         ],
         [*FIELDS, {"weights": (2, 0, 2)}],
     ),
-    **variations(line(f"{FUNCTIONS}.conv_transpose1d", weights=(2, 2, 3)).given(padding=3), [], [{"x": (images, 2, 4)} for images in (1, 2)]) ,
+    **variations(
+        line(f"{FUNCTIONS}.conv_transpose1d", weights=(2, 2, 3)).given(padding=3),
+        [],
+        [{"x": (images, 2, 4)} for images in (1, 2)],
+    ),
     **variations(line(f"{FUNCTIONS}.conv2d", x=(1, 1, 3, 3), weights=(1, 1, 1, 1)), [{"stride": [2]}], []),
 }
 

@@ -13,7 +13,8 @@ from runners.protocol import Call, RefusalError, Tensor, refusals
 VERSION = caffe_runner.VERSION
 
 REFUSALS = {
-    "must be nonzero|Expected integer|must be specified once|not both|only be used for 2D|num_output_ > 0": "attribute",
+    "must be nonzero|Expected integer|must be specified once": "attribute",
+    "not both|only be used for 2D|num_output_ > 0": "attribute",
     r"% group_ == 0|shape\[i\] >= 0|channels_ > 0": "shape",
 }
 

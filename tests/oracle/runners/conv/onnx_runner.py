@@ -1,4 +1,4 @@
-"""Answers for Conv and ConvTranspose from the standard's text, which neither its checker nor its evaluator enforces.
+"""Answers for Conv and ConvTranspose from the standard's text, much of which its checker does not enforce.
 
 The evaluator sums Conv once the padding is explicit. ConvTranspose is restated whole.
 """
@@ -88,7 +88,7 @@ def conv(node: Node, x: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
     if dilations.max() > 1:
         # The evaluator dilates by putting zeros into the weights, which an infinite input turns into NaN.
         windows = np.lib.stride_tricks.sliding_window_view(padded, node.spans, tuple(range(2, x.ndim)))
-        windows = windows[(..., *(slice(None, None, step) for step in (*strides, *dilations)))]
+        windows = windows[tuple(slice(None, None, step) for step in (1, 1, *strides, *dilations))]
         rank, taps = strides.size, int(np.prod(weights.shape[2:]))
         padded = windows.reshape(*windows.shape[: rank + 1], -1)
         weights = weights.reshape(*weights.shape[:2], *[1] * (rank - 1), taps)
@@ -105,7 +105,7 @@ def crops(node: Node, uncropped: NDArray[Any]) -> tuple[Any, Any]:
         return before, uncropped - before - after
     lengths = node.listed("output_shape", 0) if is_requested else node.lengths * node.listed("strides", 1)
     total = uncropped - lengths
-    # The node test convtranspose_output_shape has a total of -1. It needs / to floor, or to truncate in the old text.
+    # The node test convtranspose_output_shape has a total of -1: / must floor, or truncate in the old text.
     is_old = is_requested and node.opset < 11
     half = np.trunc(total / 2).astype(int) if is_old else total // 2
     return half if (node.auto_pad == "SAME_UPPER") != is_old else total - half, lengths

@@ -17,7 +17,8 @@ VERSION = openvino_runner.VERSION
 REFUSALS = {
     "has zero dimension|(Strides|[Dd]ilations|and end|Output padding) should be defined for all": "attribute",
     "must be numeric|filters do not match .data batch element|should be of integer type": "dtype",
-    "larger than the data shape|channel count|rank do(es)? not match|Expected a 3D|new dims are undefined": "shape",
+    "larger than the data shape|channel count": "shape",
+    "rank do(es)? not match|Expected a 3D|new dims are undefined": "shape",
     "Output shape should be defined|must have rank 1|can't be lower than zero|channels dimension": "shape",
     "could not create a primitive descriptor": "shape",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
 from runners.protocol import Call, Refusal, RefusalError, Tensor, refusals
@@ -23,8 +24,10 @@ VERSION = tensorflow_runner.VERSION
 REFUSALS = {
     "should be larger than 0|not yet support|must specify \\d dim|explicit.padding|only support": "attribute",
     "does not support dilations|must be at least minimum": "attribute",
-    "would be negative|evenly divisible|must be \\d-dim|must have the same|stricly positive|non-zero": "shape",
-    "must match last dim|doesn't match computed|grouped convolutions|requires input_sizes|must be >= 0": "shape",
+    "would be negative|evenly divisible|must be \\d-dim": "shape",
+    "must have the same|stricly positive|non-zero": "shape",
+    "must match last dim|doesn't match computed": "shape",
+    "grouped convolutions|requires input_sizes|must be >= 0": "shape",
     "could not create a primitive descriptor": "shape",
 }
 
@@ -45,7 +48,10 @@ def answer(call: Call) -> list[Tensor] | Refusal:
 
 
 def run(call: Call) -> list[Tensor]:
-    result = onednn_process().submit(answer, call).result() if call.backend == "onednn" else answer(call)
+    try:
+        result = onednn_process().submit(answer, call).result() if call.backend == "onednn" else answer(call)
+    except BrokenProcessPool:
+        os.abort()  # So that the worker sees the crash.
     if isinstance(result, Refusal):
         raise RefusalError(result.kind, result.message)
     return result
