@@ -2,14 +2,26 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 
 #include "opsem/kernels/walk.hpp"
 #include "opsem/rules/index.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
+
+struct IndexReading {
+  std::optional<std::int64_t> resolve(std::int64_t index) const {
+    return resolve_index(length, wraps_to_int32 ? static_cast<std::int32_t>(index) : index, negative);
+  }
+
+  std::int64_t length = 0;  ///< of the axis
+  NegativeIndex negative = NegativeIndex::out_of_range;
+  bool wraps_to_int32 = false;
+};
 
 struct GatherLayout {
   static constexpr int no_axis = -1;
@@ -21,16 +33,10 @@ struct GatherLayout {
     index_axes.push_back(index_axis);
   }
 
-  std::int64_t as_held(std::int64_t index) const {
-    return wraps_to_int32 ? static_cast<std::int32_t>(index) : index;
-  }
-
   Shape data_axes;
   Shape index_axes;
-  int axis = 0;             ///< of the data, which the indices select along
-  std::int64_t length = 0;  ///< of that axis
-  NegativeIndex negative = NegativeIndex::out_of_range;
-  bool wraps_to_int32 = false;
+  int axis = 0;  ///< of the data, which the indices select along
+  IndexReading reading;
 };
 
 /// Takes a tile at a time: turns its indices into byte offsets, and then moves its elements. Apart, the two
@@ -44,7 +50,9 @@ class Gatherer {
         indices_(static_cast<const char*>(indices.data)),
         output_(static_cast<char*>(output.data)) {
     // The strides of an empty view have not been checked.
-    const auto data_stride = [&](int axis) { return layout.length == 0 ? 0 : stride_along(data, axis); };
+    const auto data_stride = [&](int axis) {
+      return layout.reading.length == 0 ? 0 : stride_along(data, axis);
+    };
     axis_stride_ = data_stride(layout.axis);
     for (int axis = 0; axis < output.shape.rank(); ++axis) {
       Axis walked = {output.shape[axis], {}};
@@ -67,8 +75,13 @@ class Gatherer {
     std::atomic<bool> in_range = true;
     share_out(parallel_for, tiles_, tile_elements_, [&](std::int64_t begin, std::int64_t end) {
       std::int64_t offsets[tile_size];
+      Tile located = {};
       tiling_.for_each_tile(begin, end, [&](const Tile& tile) {
-        if (!(this->*locate_)(tile, offsets)) in_range = false;
+        // Along the last axis, every row has the same indices.
+        const bool is_located = tile.offsets[index_track] == located.offsets[index_track] &&
+                                tile.rows == located.rows && tile.columns == located.columns;
+        if (!is_located && !(this->*locate_)(tile, offsets)) in_range = false;
+        located = tile;
         (this->*move_)(tile, offsets);
         return true;
       });
@@ -97,14 +110,13 @@ class Gatherer {
     const std::int64_t rows = pitch.row == 0 ? 1 : tile.rows;
     const std::int64_t columns = pitch.column == 0 ? 1 : tile.columns;
     const char* const first = indices_ + tile.offsets[index_track];
-    const std::int64_t length = layout_.length;
+    const IndexReading reading = layout_.reading;  // a copy cannot alias the offsets
     const std::int64_t stride = axis_stride_;
     bool in_range = true;
     for (std::int64_t row = 0; row < rows; ++row) {
       for (std::int64_t column = 0; column < columns; ++column) {
         const auto index = load_element<Index>(first + row * pitch.row + column * pitch.column);
-        const auto found =
-            resolve_index(length, layout_.as_held(static_cast<std::int64_t>(index)), layout_.negative);
+        const auto found = reading.resolve(static_cast<std::int64_t>(index));
         *offsets++ = found ? *found * stride : nowhere;
         in_range = in_range && found;
       }

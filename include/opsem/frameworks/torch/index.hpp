@@ -42,7 +42,8 @@ inline constexpr auto narrow = declare<families::SliceByLength>(
 
 inline constexpr auto index_select = declare<families::GatherSlices>(
     framework, "index_select", gather_along_dim, IndexShape::list, accepts(all),
-    given(GatherFact::data_below_rank_two, accepts(gathered_types | float8s)));
+    given(GatherFact::data_below_rank_two, accepts(gathered_types | float8s)),
+    unless("dim", "0|1", on(nibbles, unknown("it takes four bits only where it can copy whole runs"))));
 inline constexpr auto gather = declare<families::GatherSingleElements>(
     framework, "gather", gather_along_dim, IndexFit::within_unless_empty, accepts(gathered_types),
     given(GatherFact::empty_indices, accepts(all), index_types(all)));

@@ -97,7 +97,7 @@ struct GatherSlices : detail::GatherFamilyOf<GatherSlices> {
       if (indices[1] == unknown_dim) return Shape{drops_axis ? unknown_dim : indices[0]};
       if (indices[1] == 0 && drops_axis) return Shape{0};
     }
-    return refused(Refusal::shape, "the indices are ", indices, ", and must be ", setting_of(rule).text);
+    return refused(Refusal::shape, "the indices cannot be ", indices, "; accepted: ", setting_of(rule).text);
   }
 };
 

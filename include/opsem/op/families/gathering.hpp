@@ -88,7 +88,7 @@ struct GatherCall {
     const auto resolved = is_scalar && (axis == 0 || axis == -1) ? 0 : resolve_axis(axis, data);
     if (!resolved) return resolved.status();
     layout.axis = *resolved;
-    layout.length = is_scalar ? 1 : data[*resolved];
+    layout.reading.length = is_scalar ? 1 : data[*resolved];
     return {};
   }
 
@@ -114,8 +114,8 @@ class GatherRun : public Executable {
  public:
   GatherRun(const GatherCall& call, const Pipeline& copy)
       : layout_(call.layout), response_(call.meaning.option<IndexOutOfRange>(call.context)), copy_(copy) {
-    layout_.negative = call.meaning.option<NegativeIndex>(call.context);
-    layout_.wraps_to_int32 = call.meaning.option<IndexWidth>(call.context) == IndexWidth::int32;
+    layout_.reading.negative = call.meaning.option<NegativeIndex>(call.context);
+    layout_.reading.wraps_to_int32 = call.meaning.option<IndexWidth>(call.context) == IndexWidth::int32;
   }
 
   Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
@@ -136,8 +136,8 @@ class GatherRun : public Executable {
     const std::int64_t count = element_count(indices.shape).value_or(0);
     for (std::int64_t position = 0; position < count; ++position) {
       const auto index = cyclic_element<std::int64_t>(indices, position);
-      if (resolve_index(layout_.length, layout_.as_held(index), layout_.negative)) continue;
-      const bool for_its_sign = index < 0 && layout_.negative == NegativeIndex::out_of_range;
+      if (layout_.reading.resolve(index)) continue;
+      const bool for_its_sign = index < 0 && layout_.reading.negative == NegativeIndex::out_of_range;
       return refused(Refusal::value, "index ", index, " at ", coordinates_of(position, indices.shape),
                      " is out of range for axis ", layout_.axis, " of ", inputs[0].shape,
                      std::string_view(for_its_sign ? "; a negative index is not taken" : ""));

@@ -74,7 +74,9 @@ def random_gather(draw: Draw, name: str) -> Call:
     indices = draw.indices(
         index_shape, dims[dim], draw.one_of(INDEX_TYPES), negative=False, stray=fault == "index"
     )
-    data = draw.data(ALL_TYPES if fault == "type" else GATHERED_TYPES, shape)
+    # Beyond dim 1, the memory layout decides whether index_select takes four bits.
+    any_type = [dtype for dtype in ALL_TYPES if dim in (0, 1) or not dtype.endswith("int4")]
+    data = draw.data(any_type if fault == "type" else GATHERED_TYPES, shape)
     return call_of(f"torch.{name}", data, indices, dim=draw.axis_beyond(len(dims)) if fault == "dim" else dim)
 
 
