@@ -42,6 +42,7 @@ struct PoolScanning {
 
 struct PoolIndexing {
   std::int64_t steps[spatial_axes] = {};
+  bool is_row_major = true;
   std::int64_t plane_step = 0;
   std::int64_t modulus = 0;  ///< 0 for none
   PoolMissingIndex missing = {};
@@ -56,12 +57,12 @@ struct MaximumPooler {
     if constexpr (std::is_same_v<T, float>) {
       const bool is_fold = scanning.scan == PoolScan::first_number &&
                            scanning.subnormals == PoolSubnormals::kept && !scanning.start_is_open;
-      folds = indices == nullptr && (is_fold || is_plain());
+      folds = is_fold || is_plain();
     }
     std::atomic<std::int64_t> open_count = 0;
     for_each_patch(shape, parallel_for, [&](const PoolPatch& patch) {
       if constexpr (std::is_same_v<T, float>) {
-        if (folds && !patch.reads_nothing()) {
+        if (folds && indices == nullptr && !patch.reads_nothing()) {
           return fold_patch(
               shape, patch, input, start,
               [](T best, T value) { return rules::MaxOrFirst::apply(best, value); },
@@ -69,7 +70,7 @@ struct MaximumPooler {
         }
       }
       for (std::int64_t lane = 0; lane < patch.lanes; ++lane) {
-        if (select(patch, lane)) continue;
+        if ((folds && indices != nullptr && locate(patch, lane)) || select(patch, lane)) continue;
         open_count.fetch_add(1, std::memory_order_relaxed);
         for (bool* const mask : masks) {
           if (mask != nullptr) mask[patch.output + lane] = true;
@@ -104,6 +105,22 @@ struct MaximumPooler {
     }
     for (; odd == 0 && position < count; ++position) odd |= is_odd(input[position]);
     return odd == 0;
+  }
+
+  /// The first of the largest values, without a branch on any. False if none exceeds the start.
+  bool locate(const PoolPatch& patch, std::int64_t lane) const {
+    const std::int64_t shift = lane * patch.lane_step;
+    const T* const values = input + patch.plane * shape.plane_size;
+    T best = start;
+    std::int64_t found = -1;
+    for_each_pool_tap(shape, patch, [&](std::int64_t offset) {
+      const T value = values[offset + shift];
+      found += (offset + shift - found) * static_cast<std::int64_t>(value > best);
+      best = rules::MaxOrFirst::apply(best, value);
+    });
+    output[patch.output + lane] = best;
+    indices[patch.output + lane] = index_of(found, patch, shift);
+    return found >= 0;
   }
 
   /// False if the result is unspecified.
@@ -160,6 +177,10 @@ struct MaximumPooler {
     std::int64_t index = patch.plane * indexing.plane_step;
     const PoolMissingIndex missing = indexing.missing;
     if (offset < 0 && missing == PoolMissingIndex::minus_one) return -1;
+    const auto wrapped = [&](std::int64_t whole) {
+      return indexing.modulus > 0 ? whole % indexing.modulus : whole;
+    };
+    if (offset >= 0 && indexing.is_row_major) return wrapped(index + offset);
     for (int axis = spatial_axes - 1; axis >= 0; --axis) {
       std::int64_t position = missing == PoolMissingIndex::minus_one_on_each_axis ? -1 : 0;
       if (offset >= 0) {
@@ -170,7 +191,7 @@ struct MaximumPooler {
       }
       index += position * indexing.steps[axis];
     }
-    return indexing.modulus > 0 ? index % indexing.modulus : index;
+    return wrapped(index);
   }
 
   // In these two a vector instruction keeps the later value unless the earlier is larger, and scalar code

@@ -180,10 +180,11 @@ class Pool {
     detail::PoolIndexing made;
     made.missing = meaning.option<PoolMissingIndex>(geometry.context);
     made.plane_step = indices == PoolIndices::in_plane ? 0 : geometry.shape.plane_size;
+    made.is_row_major = indices != PoolIndices::in_tensor_by_columns;
     const int first = spatial_axes - geometry.rank;
     std::int64_t step = 1;
     for (int turn = 0; turn < geometry.rank; ++turn) {
-      const int axis = indices == PoolIndices::in_tensor_by_columns ? first + turn : spatial_axes - 1 - turn;
+      const int axis = made.is_row_major ? spatial_axes - 1 - turn : first + turn;
       made.steps[axis] = step;
       step = detail::checked_product(step, geometry.shape.axes[axis].window.input).value_or(0);
     }
