@@ -63,7 +63,7 @@ inline constexpr auto unknown_plugin_axes = unknown("opsem does not know what th
 
 inline constexpr auto cpu_interpolation =
     cpu(accepts(floats | bytes | int32 | int64), on(int32 | int64 | float64, ResizeStorage::float32),
-        within_float32, UnchangedShape::copied,
+        within_float32,
         when("coordinate_transformation_mode", "align_corners",
              unless("mode", pillow_modes, CoordinateArithmetic::by_step)),
         given(ResizeFact::batch_or_channels_change, unknown_plugin_axes),
@@ -74,7 +74,7 @@ inline constexpr auto cpu_interpolation =
              quirk("below five dims it is linear_onnx, and ignores antialias"),
              given(ResizeFact::under_five_dims, ResizeWindow::neighbours, ResizeEdge::clamped,
                    ZeroWeights::multiplied, FilteredAxes::from_first_scaled)),
-        when("mode", "cubic", FilteredAxes::last_two, given(ResizeFact::one_dim, unknown_plugin_axes)),
+        when("mode", "cubic", FilteredAxes::last_two, given(ResizeFact::lone_rows, ZeroWeights::echoed)),
         when("mode", "cubic|bilinear_pillow|bicubic_pillow",
              given(ResizeFact::outer_axis_changes, unknown_plugin_axes)),
         when("mode", pillow_modes, given(ResizeFact::other_than_two_axes, unknown_plugin_axes)),

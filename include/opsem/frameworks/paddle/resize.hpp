@@ -34,6 +34,10 @@ inline constexpr auto interpolation = group(
     when("align_mode", "1", when("align_corners", "false", CoordinateMode::asymmetric)),
     when("mode", "bicubic|BICUBIC", accepts(floats),
          when("align_corners", "false", CoordinateMode::half_pixel)),
+    unless("mode", "bicubic|BICUBIC", ResizeWindow::float64_neighbours),
+    when("mode", "linear|bicubic|LINEAR|BICUBIC", on(float64, CoordinateArithmetic::by_widened_step)),
+    when("mode", "bilinear|BILINEAR", CoordinateArithmetic::fused_but_innermost),
+    when("mode", "trilinear|TRILINEAR", CoordinateArithmetic::by_step),
     unless("mode", "nearest|NEAREST", on(uint8, unknown("opsem does not know how it interpolates integers"))),
     when("mode", "nearest|NEAREST", accepts(floats | uint8 | int32 | int64), CoordinateMode::asymmetric,
          NearestRounding::floor,
@@ -41,7 +45,8 @@ inline constexpr auto interpolation = group(
          when("align_corners", "true",
               rejected(Refusal::attribute, "align_corners does not go with nearest"))),
     when("antialias", "true", ResizeWindow::pillow, ResizeEdge::excluded, ResizeShortcut::none,
-         on(float16, computes_in<float16>), on(bfloat16, computes_in<bfloat16>),
+         on(float64, CoordinateArithmetic::by_fused_float64_step), on(float16, computes_in<float16>),
+         on(bfloat16, computes_in<bfloat16>),
          when("mode", "bicubic|BICUBIC", ResizeFilter::cubic_of_minus_half)));
 
 }  // namespace detail::paddle

@@ -24,9 +24,9 @@ def drawn_axes(draw: Draw, mode: str, backend: str) -> tuple[int, list[int]]:
     usual = [(4, [2, 3]), (4, [2, 3]), (4, [2, 3]), (2, [0, 1]), (4, [1, 2]), (3, [1, 2]), (5, [3, 4])]
     if "pillow" in mode:
         return draw.pick(*usual, *([(4, [3]), (4, [0, 2])] if backend == "core" else []))
-    rare = [(4, [3]), (4, [3, 2]), (3, [2]), (2, [0])]
+    rare = [(4, [3]), (4, [3, 2]), (3, [2]), (2, [0]), (1, [0])]
     if mode != "cubic" or (backend == "core" and not draw.exact):
-        rare += [(1, [0]), (3, [0, 1, 2]), (5, [2, 3, 4]), (5, [2, 3, 4]), (4, [0, 3])]
+        rare += [(3, [0, 1, 2]), (5, [2, 3, 4]), (5, [2, 3, 4]), (4, [0, 3])]
     return draw.pick(*usual, *rare)
 
 
@@ -68,7 +68,7 @@ def drawn(draw: Draw) -> tuple[Call, Bound]:
     image = draw.pixels(dtype, shape)
     sizes = Tensor.of([axis.size for axis in axes], draw.pick("int32", "int64"))
     inputs = [image, sizes if by_size else Tensor.of([axis.scale for axis in axes], "float32")]
-    # With three axes of five, the core's linear_onnx mixes them up unless the depth changes; opsem lacks that.
+    # The core's linear_onnx mixes up three axes of five unless the depth changes; opsem lacks that.
     needs_every_axis = backend == "core" and mode == "linear_onnx" and numbers == [2, 3, 4]
     depth = axes[0].size if by_size else int(axes[0].input * (axes[0].scale + 1e-6))
     if (needs_every_axis and depth == axes[0].input) or (

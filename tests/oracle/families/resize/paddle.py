@@ -8,7 +8,7 @@ from driver.environment import Environment
 from driver.suite import Case
 from families.resize.images import Bound, Draw, drawn_cases, ramp, resize_bound, shrinking
 from families.resize.interpolate import SPATIAL_AXES, edge_cases, target
-from runners.protocol import Call
+from runners.protocol import Call, Tensor
 
 OP = "paddle.nn.functional.interpolate"
 
@@ -43,6 +43,13 @@ def fixed() -> Iterator[Case]:
     yield from edge_cases(OP)
     image = ramp(1, 1, 2, 3)
     yield Case("align-mode-2", Call(OP, [image], {"size": [2, 2], "align_mode": 2}))
+    # The weights of a row and of a column round differently, which an infinity shows.
+    for name, shape, size in (("row", (1, 1, 1, 3), [1, 9]), ("column", (1, 1, 3, 1), [9, 1])):
+        infinite = Tensor.of(np.reshape([1, 1, np.inf], shape), "float32")
+        bound = resize_bound("bilinear", infinite, "float32", 2)
+        yield Case(
+            f"infinite-{name}", Call(OP, [infinite], {"size": size, "mode": "bilinear"}), tolerance=bound
+        )
     yield Case("format-of-a-volume", Call(OP, [image], {"size": [2, 2], "data_format": "NCDHW"}))
 
 

@@ -72,9 +72,8 @@ def require(holds: bool, kind: str) -> None:
 
 
 def named_axes(call: Call, attrs: Mapping[str, Any]) -> dict[int, Axis]:
-    image, *rest = [*call.inputs, None, None, None]
+    image, rest = call.tensors[0], [*call.inputs[1:], None, None, None]
     roi, scales, sizes = (None, rest[0], None) if attrs["opset"] == 10 else rest[:3]
-    assert image is not None
     numbers = attrs.get("axes", range(len(image.shape)))
     axes = {number % len(image.shape): Axis(image.shape[number]) for number in numbers}
     if roi and attrs["coordinate_transformation_mode"] == "tf_crop_and_resize":
@@ -91,8 +90,9 @@ def named_axes(call: Call, attrs: Mapping[str, Any]) -> dict[int, Axis]:
     for axis, size in zip(axes.values(), sizes.array.tolist()):
         require(size == 0 or (size > 0 and axis.input > 0), "value")
         axis.output, axis.scale = size, Fraction(size, axis.input) if axis.input else Fraction(1)
-    if choose := {"not_larger": min, "not_smaller": max}.get(attrs.get("keep_aspect_ratio_policy", "")):
-        common = choose(axis.scale for axis in axes.values())
+    policy = attrs.get("keep_aspect_ratio_policy", "stretch")
+    if policy != "stretch":
+        common = (min if policy == "not_larger" else max)(axis.scale for axis in axes.values())
         for axis in axes.values():
             axis.output, axis.scale = math.floor(common * axis.input + HALF), common
     return axes
@@ -116,7 +116,8 @@ def resampled(values: NDArray[Any], axis: Axis, at: Fraction, attrs: Mapping[str
     scale = min(axis.scale, Fraction(1)) if attrs.get("antialias") else Fraction(1)
     taps = range(math.floor(at - 2 / scale), math.ceil(at + 2 / scale))
     kept = [tap for tap in taps if 0 <= tap < axis.input or not attrs.get("exclude_outside")]
-    weights = {tap: share for tap in kept if (share := weight(attrs, abs(tap - at) * scale))}
+    shares = {tap: weight(attrs, abs(tap - at) * scale) for tap in kept}
+    weights = {tap: share for tap, share in shares.items() if share}
     total = sum(weights.values()) or 1
     terms = [
         float(share / total) * values[min(max(tap, 0), axis.input - 1)] for tap, share in weights.items()

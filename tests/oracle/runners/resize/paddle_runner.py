@@ -9,7 +9,8 @@ VERSION = paddle_runner.VERSION
 
 REFUSALS = {
     "size and scale_factor must not|Only one of size|not meaningful with|is not iterable": "attribute",
-    "align_corners option|Anti-alias option|align_mode can only|param .data_format|.resample. of": "attribute",
+    "align_corners option|Anti-alias option|align_mode can only": "attribute",
+    "param .data_format|.resample. of": "attribute",
     "x and size should satisfy|scale_shape length": "attribute",
     "only support .-D|should only be 3-D|greater than (0|zero)|dim_x.i. != 0": "shape",
 }

@@ -20,6 +20,7 @@ struct ResizedAxis : ResizeAxis {
   }
 
   bool is_resized = false;
+  bool is_innermost = false;  ///< of the spatial axes
   std::int64_t padding_before = 0;
 };
 
@@ -80,7 +81,7 @@ inline void note_resize_rank(ResizeCall& call) {
                                     : rank == 4 ? ResizeFact::four_dims
                                     : rank == 5 ? ResizeFact::five_dims
                                                 : ResizeFact::other_rank);
-  facts.note(rank == 1, ResizeFact::one_dim);
+
   facts.note(call.input.has_rank() && rank < 5, ResizeFact::under_five_dims);
   facts.note(rank > 5, ResizeFact::over_five_dims);
 }
@@ -111,8 +112,8 @@ inline Status check_resize(const Meaning& meaning, ResizeCall& call) {
   facts.note(is_empty, Situation::empty_operand);
   facts.note(is_empty && element_count(output).value_or(0) > 0, ResizeFact::output_from_nothing);
   const DType dtype = call.context.input;
-  return check_type(dtype, meaning.types(vocabulary::accepts, call.context), "the input")
-      .and_also(meaning.check_gates(call.context));
+  return meaning.check_gates(call.context)
+      .and_also(check_type(dtype, meaning.types(vocabulary::accepts, call.context), "the input"));
 }
 
 inline Inference resize_inference(const Meaning& meaning, const ResizeCall& call) {

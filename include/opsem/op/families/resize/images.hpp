@@ -43,6 +43,7 @@ inline Status read_spatial_lengths(const Meaning& meaning, const AttributeValue&
   for (int spatial = 0; spatial < rank - 2; ++spatial) {
     const auto place = static_cast<std::size_t>(given.is_list() ? spatial : 0);
     const int number = spatial + (is_last ? 1 : 2);
+    call.axis(number).is_innermost = spatial == rank - 3;
     const double value = given.reals()[place];
     if (!(value > 0))
       return bad_resize_length(Refusal::attribute,

@@ -40,19 +40,26 @@ enum class CoordinateArithmetic : std::uint8_t {
   by_scale,
   by_step,
   by_fused_step,
+  fused_but_innermost,
+  by_widened_step,
   by_fused_float64_step
 };
 
 constexpr detail::Setting setting_of(CoordinateArithmetic arithmetic) {
-  constexpr std::string_view texts[] = {"exact", "divides by the scale, in float32",
-                                        "multiplies by the inverse scale, in float32",
-                                        "a fused multiply-add with the inverse scale, in float32",
-                                        "a fused multiply-add with the inverse scale, in float64"};
+  constexpr std::string_view texts[] = {
+      "exact",
+      "divides by the scale, in float32",
+      "multiplies by the inverse scale, in float32",
+      "a fused multiply-add with the inverse scale, in float32",
+      "multiplies by the inverse scale in float32, fused on all axes but the innermost",
+      "multiplies in float64 by the float32 inverse scale",
+      "a fused multiply-add with the inverse scale, in float64"};
   return detail::option("coordinate arithmetic", arithmetic, texts[static_cast<std::size_t>(arithmetic)]);
 }
 
 enum class ResizeWindow : std::uint8_t {
   neighbours,
+  float64_neighbours,
   differences,
   tabulated,
   stretched,
@@ -64,6 +71,7 @@ enum class ResizeWindow : std::uint8_t {
 constexpr detail::Setting setting_of(ResizeWindow window) {
   constexpr std::string_view texts[] = {
       "the two or four neighbours",
+      "the two neighbours of the half-pixel coordinate before it is rounded to float32",
       "the lower neighbour, plus a share of its difference from the upper",
       "the four neighbours, with the coordinate rounded to 1/1024",
       "the filter is stretched by 1 / scale where that is above 1",
@@ -84,10 +92,11 @@ constexpr detail::Setting setting_of(ResizeEdge edge) {
 }
 
 /// It shows only on an infinity or a NaN.
-enum class ZeroWeights : std::uint8_t { multiplied, skipped };
+enum class ZeroWeights : std::uint8_t { multiplied, skipped, echoed };
 
 constexpr detail::Setting setting_of(ZeroWeights weights) {
-  constexpr std::string_view texts[] = {"multiplied, so that an infinity gives NaN", "skipped"};
+  constexpr std::string_view texts[] = {"multiplied, so that an infinity gives NaN", "skipped",
+                                        "multiplied, and each tap is read again with a weight of 0"};
   return detail::option("taps of weight 0", weights, texts[static_cast<std::size_t>(weights)]);
 }
 
@@ -160,7 +169,7 @@ enum class ResizeFact : std::uint8_t {
   four_dims,
   five_dims,
   other_rank,
-  one_dim,
+  lone_rows,
   under_five_dims,
   over_five_dims,
   roi_overhangs,
@@ -192,7 +201,7 @@ constexpr std::string_view text_of(ResizeFact fact) {
                                         "the input is 4-d",
                                         "the input is 5-d",
                                         "the input is not 3-d to 5-d",
-                                        "the input is 1-d",
+                                        "the input is 3-d or less, and no axis but the last is scaled",
                                         "the input is 4-d or less",
                                         "the input is 6-d or more",
                                         "roi reaches outside the input",

@@ -58,6 +58,9 @@ inline void note_resize_axes(const Meaning& meaning, Span<std::int64_t> axes, Re
              ResizeFact::depth_stays);
   facts.note(!ascends || rank < 2 || !(count == rank || (rank >= 4 && spares_two && !is_moved)),
              ResizeFact::partial_axes);
+  const bool has_lone_rows = rank == 1 || ((rank == 2 || rank == 3) && !call.axis(0).is_scaled() &&
+                                           !call.axis(rank - 2).is_scaled());
+  facts.note(has_lone_rows, ResizeFact::lone_rows);
   note_resize_rank(call);
   const auto filtered = meaning.option<FilteredAxes>(call.context);
   bool has_started = false;
@@ -72,7 +75,8 @@ inline void note_resize_axes(const Meaning& meaning, Span<std::int64_t> axes, Re
     const bool is_kept_depth = rank == 5 && number == 2 && axis.input == axis.output;
     if (filtered == FilteredAxes::spatial && ((rank >= 4 && number < 2) || is_kept_depth))
       axis.is_resized = false;
-    if (filtered == FilteredAxes::last_two && !is_moved) axis.is_resized = number >= rank - 2;
+    if (filtered == FilteredAxes::last_two && !is_moved)
+      axis.is_resized = number >= rank - (has_lone_rows ? 1 : 2);
   }
 }
 

@@ -7,47 +7,11 @@
 #include <utility>
 
 #include "opsem/kernels/resize.hpp"
-#include "opsem/op/families/resize/call.hpp"
+#include "opsem/op/families/resize/style.hpp"
 #include "opsem/rules/round.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
-
-struct ResizeStyle {
-  ResizeStyle(const Meaning& meaning, const ResizeCall& call)
-      : filter(meaning.option<ResizeFilter>(call.context)),
-        mode(meaning.option<CoordinateMode>(call.context)),
-        rounding(meaning.option<NearestRounding>(call.context)),
-        arithmetic(meaning.option<CoordinateArithmetic>(call.context)),
-        window(meaning.option<ResizeWindow>(call.context)),
-        edge(meaning.option<ResizeEdge>(call.context)),
-        zero_weights(meaning.option<ZeroWeights>(call.context)),
-        shortcut(meaning.option<ResizeShortcut>(call.context)),
-        integers(meaning.option<ResizedIntegers>(call.context)),
-        storage(meaning.option<ResizeStorage>(call.context)),
-        cubic_a(filter == ResizeFilter::cubic_of_minus_half ? -0.5 : call.cubic_a),
-        scales_triangle(call.antialias && (window == ResizeWindow::eager_triangle ||
-                                           includes(call.context.situation, ResizeFact::shrinks))) {}
-
-  bool in_float64() const {
-    return arithmetic == CoordinateArithmetic::exact ||
-           arithmetic == CoordinateArithmetic::by_fused_float64_step;
-  }
-  int radius() const { return filter == ResizeFilter::linear ? 1 : 2; }
-
-  ResizeFilter filter;
-  CoordinateMode mode;
-  NearestRounding rounding;
-  CoordinateArithmetic arithmetic;
-  ResizeWindow window;
-  ResizeEdge edge;
-  ZeroWeights zero_weights;
-  ResizeShortcut shortcut;
-  ResizedIntegers integers;
-  ResizeStorage storage;
-  double cubic_a;
-  bool scales_triangle;
-};
 
 /// Makes one axis's table. Neither of its lengths is 0.
 class TapMaker {
@@ -114,8 +78,13 @@ class TapMaker {
       const double at = coordinate_by_step(style_.mode, step(), index, /*fused=*/true);
       return std::fmax(at, std::floor(double{static_cast<float>(at)}));
     }
-    return coordinate_by_step(style_.mode, static_cast<float>(step()), index,
-                              style_.arithmetic == CoordinateArithmetic::by_fused_step);
+    if (style_.arithmetic == CoordinateArithmetic::by_widened_step &&
+        style_.mode == CoordinateMode::half_pixel)
+      return coordinate_by_step(style_.mode, step(), index);
+    const bool is_fused =
+        style_.arithmetic == CoordinateArithmetic::by_fused_step ||
+        (style_.arithmetic == CoordinateArithmetic::fused_but_innermost && !axis_.is_innermost);
+    return coordinate_by_step(style_.mode, static_cast<float>(step()), index, is_fused);
   }
 
   double weight_at(double distance) const {
@@ -143,6 +112,9 @@ class TapMaker {
     }
     table_.sources.push_back(inside);
     table_.weights.push_back(weight);
+    if (style_.zero_weights != ZeroWeights::echoed || is_skipped_) return;
+    table_.sources.push_back(inside);
+    table_.weights.push_back(0);
   }
 
   void add_taps(std::int64_t index) {
@@ -169,7 +141,8 @@ class TapMaker {
     if (style_.arithmetic == CoordinateArithmetic::exact) return add_exact(index);
     switch (style_.window) {
       case ResizeWindow::neighbours:
-      case ResizeWindow::tabulated: add_neighbours(at); break;
+      case ResizeWindow::float64_neighbours:
+      case ResizeWindow::tabulated: add_neighbours(at, index); break;
       case ResizeWindow::differences: add_differences(at); break;
       case ResizeWindow::stretched: add_stretched(rounded(at + 0.5)); break;
       case ResizeWindow::pillow:
@@ -197,11 +170,14 @@ class TapMaker {
     if (stretches || style_.edge == ResizeEdge::excluded) normalize();
   }
 
-  void add_neighbours(double at) {
+  void add_neighbours(double at, std::int64_t index) {
     const bool is_clamped = style_.edge == ResizeEdge::clamped;
     if (is_clamped || style_.edge == ResizeEdge::clamped_below) at = std::fmax(at, 0);
-    const std::int64_t below = position_below(at);
-    double fraction = is_clamped && below >= axis_.input - 1 ? 0.5 : at - std::floor(at);
+    const bool is_unrounded =
+        style_.window == ResizeWindow::float64_neighbours && style_.mode == CoordinateMode::half_pixel;
+    const std::int64_t below =
+        position_below(is_unrounded ? std::fmax(coordinate_by_step(style_.mode, step(), index), 0) : at);
+    double fraction = is_clamped && below >= axis_.input - 1 ? 0.5 : at - static_cast<double>(below);
     if (style_.window == ResizeWindow::tabulated) fraction = std::nearbyint(fraction * 1024) / 1024;
     if (style_.integers == ResizedIntegers::weights_of_10_bits) fraction = std::floor(fraction * 1024) / 1024;
     if (style_.filter == ResizeFilter::linear) {
