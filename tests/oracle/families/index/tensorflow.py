@@ -88,8 +88,8 @@ def corner_calls() -> Iterator[Call]:
     yield call_of(op, x, [5], [6], [1], shrink_axis_mask=1)
     yield call_of(op, x, [0] * 32, [1] * 32, [1] * 32, new_axis_mask=-2)
     yield call_of("tensorflow.Slice", counting(), zeros(0), zeros(0))
-    for begin, size in ((1, 1), ([5], [-1]), ([6], [-1]), ([-1], [1]), ([1], [-2]), ([1], [5])):
-        yield call_of("tensorflow.Slice", x, begin, size)
+    for begins, sizes in ((1, 1), ([5], [-1]), ([6], [-1]), ([-1], [1]), ([1], [-2]), ([1], [5])):
+        yield call_of("tensorflow.Slice", x, begins, sizes)
     op = "tensorflow.GatherV2"
     yield call_of(op, counting(), 0, 0)
     yield call_of(op, x, 0, [0])

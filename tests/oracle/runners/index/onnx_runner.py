@@ -34,7 +34,7 @@ def slice_lists(call: Call) -> list[list[int] | None]:
     if len(call.inputs) == 1:
         return [call.attrs["starts"], call.attrs["ends"], call.attrs.get("axes"), None]
     require(all(each.array.ndim == 1 for each in call.tensors[1:]), "shape", "the bounds are 1-D")
-    return [each and each.array.tolist() for each in [*call.inputs, None, None][1:5]]
+    return [each.array.tolist() if each else None for each in [*call.inputs, None, None][1:5]]
 
 
 def sliced(call: Call, opset: int) -> tuple[NDArray[Any], bool]:
