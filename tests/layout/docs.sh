@@ -23,7 +23,7 @@ replay() {
 squeezed() { tr -d ' \n'; }
 compiled=$(find docs/examples include -name '*pp' -exec cat {} + | squeezed)
 
-for page in README.md docs/*.md; do
+for page in README.md docs/*.md docs/structural/*.md; do
   language=''
   while IFS= read -r line; do
     if [[ $line != '```'* ]]; then

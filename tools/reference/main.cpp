@@ -35,6 +35,16 @@ std::string keyword_of(std::string_view name) {
   return keyword;
 }
 
+/// Null if no topic takes the operator.
+const Topic* topic_of(const std::string& name) {
+  for (const std::string& word : {name, keyword_of(name)}) {
+    for (const Topic& topic : topics) {
+      if (detail::is_one_of(word, topic.names)) return &topic;
+    }
+  }
+  return nullptr;
+}
+
 std::string escaped(std::string_view text) {
   std::string safe;
   for (const char letter : text) {
@@ -103,10 +113,7 @@ class Reference {
   /// An operator that no topic takes, if there is one.
   std::string stray() const {
     for (const Entry& entry : entries_) {
-      const auto takes = [&](const Topic& topic) {
-        return detail::is_one_of(keyword_of(entry.name), topic.names);
-      };
-      if (std::none_of(std::begin(topics), std::end(topics), takes)) return entry.name;
+      if (topic_of(entry.name) == nullptr) return entry.name;
     }
     return {};
   }
@@ -122,7 +129,7 @@ class Reference {
                      "\n\n| Operator | By default | At other releases, backends and attributes | Evidence "
                      "|\n|---|---|---|---|\n");
       for (const Entry& entry : entries_) {
-        if (detail::is_one_of(keyword_of(entry.name), topic.names)) text += row(entry, glossary);
+        if (topic_of(entry.name) == &topic) text += row(entry, glossary);
       }
     }
     return text + glossary.table();
@@ -199,7 +206,8 @@ std::string index() {
          "two lines answer one question, the later wins. A name in code type is a rule, which the page "
          "defines at its end.\n"
          "`recorded` means that the tests replay results of those releases.\n\n"
-         "[Where frameworks differ](../elementwise.md) has the short version.\n";
+         "The pages on [elementwise](../elementwise.md), [quantized](../quantized.md) and\n"
+         "[structural](../structural/README.md) operators have the short version.\n";
 }
 
 int write_pages(const std::filesystem::path& folder) {

@@ -13,8 +13,9 @@ struct Page {
 struct Topic {
   std::string_view page;
   std::string_view title;
-  std::string_view
-      names;  ///< `a|b`: the last word of an operator's name, in lower case and without underscores
+  /// `a|b`: the last word of an operator's name, in lower case and without underscores. A whole name
+  /// overrides that.
+  std::string_view names;
 };
 
 inline constexpr Page pages[] = {{"division", "Division and remainder"},
@@ -26,7 +27,13 @@ inline constexpr Page pages[] = {{"division", "Division and remainder"},
                                  {"activations", "Activations"},
                                  {"casts", "Casts"},
                                  {"quantization", "Quantization"},
-                                 {"layers", "Quantized products and pools"}};
+                                 {"products", "Matrix products"},
+                                 {"convolutions", "Convolutions"},
+                                 {"pools", "Pools"},
+                                 {"resizing", "Resizing"},
+                                 {"indexing", "Slices and gathers"},
+                                 {"layout", "Padding and layout"},
+                                 {"reductions", "Reductions and softmax"}};
 
 inline constexpr Topic topics[] = {
     {"division", "Divide", "div|divide|truedivide|realdiv|truncatediv|divnonan|elementwisediv"},
@@ -74,8 +81,34 @@ inline constexpr Topic topics[] = {
     {"quantization", "Dequantize", "dequantize|dequantizelinear"},
     {"quantization", "Fake quantization", "fakequantize"},
     {"quantization", "Requantize", "requantize|rescale"},
-    {"layers", "Matrix product", "matmul|matmulinteger|qlinearmatmul|fullyconnected|linear"},
-    {"layers", "Convolution", "convolution|convinteger|qlinearconv|conv2d|depthwiseconv2d"},
-    {"layers", "Pools and means", "averagepool2d|maxpool2d|mean"}};
+
+    {"products", "Matrix product", "matmul|mm|bmm|batchmatmul|batchmatmulv2|batchmatmulv3"},
+    {"products", "With an addend", "gemm|addmm|linear|fullyconnected"},
+    {"products", "ONNX's int8 forms", "matmulinteger|qlinearmatmul"},
+    {"convolutions", "Convolution",
+     "conv|convolution|conv1d|conv2d|conv3d|groupconvolution|depthwiseconv2d|depthwiseconv2dnative"},
+    {"convolutions", "Transposed convolution",
+     "convtranspose|deconvolution|convolutionbackpropdata|groupconvolutionbackpropdata|conv2dbackpropinput|"
+     "conv1dtranspose|conv2dtranspose|conv3dtranspose|convtranspose1d|convtranspose2d|convtranspose3d"},
+    {"convolutions", "ONNX's int8 forms", "convinteger|qlinearconv"},
+    {"pools", "Maximum", "maxpool|maxpool1d|maxpool2d|maxpool3d"},
+    {"pools", "Average", "averagepool|averagepool2d|avgpool|avgpool1d|avgpool2d|avgpool3d"},
+    {"pools", "Either", "pooling"},
+    {"pools", "Global and adaptive",
+     "globalaveragepool|globalmaxpool|adaptiveavgpool1d|adaptiveavgpool2d|adaptiveavgpool3d"},
+    {"resizing", "Resize", "resize|interpolate|resizenearestneighbor|resizebilinear|resizebicubic"},
+    {"indexing", "Slice", "slice|stridedslice|narrow|torch.ops.aten.slice.Tensor"},
+    {"indexing", "Gather slices", "gather|gatherv2|indexselect"},
+    {"indexing", "Gather elements", "gatherelements|takealongaxis|torch.gather"},
+    {"layout", "Pad", "pad|padv2|mirrorpad"},
+    {"layout", "Reshape", "reshape"},
+    {"layout", "Transpose", "transpose|permute"},
+    {"layout", "Unsqueeze", "unsqueeze|expanddims"},
+    {"reductions", "Sum", "sum|reducesum|reducesumsquare"},
+    {"reductions", "Mean", "mean|reducemean"},
+    {"reductions", "Maximum", "reducemax|amax|paddle.max|tensorflow.Max"},
+    {"reductions", "Minimum", "reducemin|amin|paddle.min|tensorflow.Min"},
+    {"reductions", "Index of the maximum or minimum", "argmax|argmin"},
+    {"reductions", "Softmax", "softmax"}};
 
 }  // namespace opsem::reference

@@ -54,6 +54,12 @@ inline constexpr auto transpose = declare<families::Transpose<1>>(
 inline constexpr auto unsqueeze = declare<families::Unsqueeze<1>>(
     framework, "unsqueeze", layout_view, layout_ranks(0, 8), list_attribute("axis"), UnsqueezeAxes::in_turn);
 
+}  // namespace paddle
+
+namespace paddle::nn::functional {
+
+using namespace detail::paddle;
+
 inline constexpr auto pad = declare<families::Pad<1>>(
     framework, "nn.functional.pad", recorded("3.3.1"), list_attribute("pad"), PadList::pairs_from_last,
     choice("mode", "constant|reflect|replicate|circular", "constant"),
@@ -63,5 +69,5 @@ inline constexpr auto pad = declare<families::Pad<1>>(
     to(bfloat16, given(Situation::attribute, Route::through_float32)), pad_of_any_axes, pad_of_spatial_axes,
     quirk("an empty input gives the value everywhere, in any mode"));
 
-}  // namespace paddle
+}  // namespace paddle::nn::functional
 OPSEM_END_NAMESPACE

@@ -33,8 +33,14 @@ inline constexpr auto addmm = declare<families::AddendThenMatMul>(
     MatMulZeroScale::as_in_blas, given(Situation::no_terms, MatMulZeroScale::multiplies),
     MatMulOfNoTerms::scaled_addend);
 
+}  // namespace paddle
+
+namespace paddle::nn::functional {
+
+using namespace detail::paddle;
+
 inline constexpr auto linear = declare<families::MatMulThenAddend>(
     framework, "nn.functional.linear", matmul_kernel, MatMulAddend::numpy, MatMulRounding::before_addend);
 
-}  // namespace paddle
+}  // namespace paddle::nn::functional
 OPSEM_END_NAMESPACE

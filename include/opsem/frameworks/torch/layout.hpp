@@ -64,11 +64,17 @@ inline constexpr auto transpose = declare<families::Transpose<1>>(
 inline constexpr auto unsqueeze = declare<families::Unsqueeze<1>>(
     framework, "unsqueeze", any_layout, list_attribute("dim", "required", AttributeType::integer));
 
+}  // namespace torch
+
+namespace torch::nn::functional {
+
+using namespace detail::torch;
+
 inline constexpr auto pad = declare<families::Pad<1>>(
     framework, "nn.functional.pad", any_layout, list_attribute("pad"), PadList::pairs_from_last,
     choice("mode", "constant|reflect|replicate|circular", "constant"),
     optional_attribute("value", AttributeType::real), constant_pad, image_pad, reflect_or_replicate_pad,
     circular_pad);
 
-}  // namespace torch
+}  // namespace torch::nn::functional
 OPSEM_END_NAMESPACE

@@ -41,6 +41,12 @@ inline constexpr auto bmm =
 inline constexpr auto addmm = declare<families::AddendThenMatMul>(
     framework, "addmm", matmul_kernel, MatMulRanks::two, alpha_and_beta(AttributeType::scalar), addmm_scales);
 
+}  // namespace torch
+
+namespace torch::nn::functional {
+
+using namespace detail::torch;
+
 inline constexpr auto linear = declare<families::MatMulThenAddend>(
     framework, "nn.functional.linear", matmul_kernel, second_factor_transposed,
     given(MatMulFact::b_has_batches, rejected(Refusal::shape, "the weight must be 1-d or 2-d")),
@@ -48,5 +54,5 @@ inline constexpr auto linear = declare<families::MatMulThenAddend>(
           given(Situation::empty_operand, accepts(boolean | matmul_types)),
           given(MatMulFact::a_is_matrix, fused_linear), given(MatMulFact::addend_is_vector, fused_linear)));
 
-}  // namespace torch
+}  // namespace torch::nn::functional
 OPSEM_END_NAMESPACE

@@ -82,7 +82,8 @@ class MatMulRun final : public RowMajorRun {
   }
 
   template <class T, class Sum>
-  void compute_as(const ScaledSum<Sum>& scales, const Operands& operands, const RunOptions& options) const {
+  void compute_as(const AlphaAndBeta<Sum>& scales, const Operands& operands,
+                  const RunOptions& options) const {
     const auto* const a = static_cast<const T*>(operands.inputs[0]);
     const auto* const b = static_cast<const T*>(operands.inputs[1]);
     const auto* const addend = static_cast<const T*>(operands.inputs[2]);
@@ -167,8 +168,8 @@ class MatMulRun final : public RowMajorRun {
 
   MatMulLayout layout_;
   ScaledSumLayout joining_;
-  ScaledSum<double> real_scales_;
-  ScaledSum<std::uint64_t> whole_scales_;
+  AlphaAndBeta<double> real_scales_;
+  AlphaAndBeta<std::uint64_t> whole_scales_;
   DType dtype_;
   DType working_;
   MatMulIntegers integers_;
