@@ -59,7 +59,7 @@ class QuantizedMean {
   struct Call {
     detail::Context context;
     TensorType output;
-    ReducedAxes reduced;
+    ReducedAxes reduced = {};
     std::int64_t count = unknown_dim;
   };
 
