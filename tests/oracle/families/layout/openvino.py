@@ -82,7 +82,7 @@ def hard(backend: str | None) -> Asked:
     yield from (call("Unsqueeze", backend, ramp(shape), integers(entries)) for shape, entries in HARD_AXES)
     yield from each_operator(backend, Tensor.of([[2**32 + 5, -(2**31) - 1]], "int64"))
     yield from each_operator(backend, Tensor.of([[0.1, math.inf]], "float64"))
-    yield from each_operator(backend, ramp((1, 2)), "uint8" if backend else "float32")
+    yield from each_operator(backend, ramp((1, 2)), "uint32" if backend else "float32")
 
 
 def transpose(backend: str | None, data: Tensor, order: list[int], index_type: str) -> Asked:
