@@ -131,9 +131,9 @@ TEST_CASE("a declined problem is summed in double") {
 }
 
 TEST_CASE("what oneDNN refuses is declined") {
-  const std::vector<float> x(64 * 100);
-  const std::vector<float> weights(64 * 64 * 3);
-  std::vector<float> y(64 * 98);
+  const std::vector<float> x(std::size_t{64} * 100);
+  const std::vector<float> weights(std::size_t{64} * 64 * 3);
+  std::vector<float> y(std::size_t{64} * 98);
   FloatConvolution work = {
       1, 1, 64, 64, {{}, {}, {100, 3, 1, 1, 0, 98}}, x.data(), weights.data(), nullptr, y.data()};
   CHECK(onednn_product_backend().convolve(work, nullptr));

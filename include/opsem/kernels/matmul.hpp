@@ -180,7 +180,7 @@ inline void multiply_integers_in_float32(const MatMulLayout& layout, const std::
 /// alpha times a sum plus beta times an addend. Where either is left out, its stand-in is added instead; -0
 /// changes nothing.
 template <class Sum>
-struct ScaledSum {
+struct MatMulScaling {
   Sum alpha = 1;
   Sum beta = 1;
   Sum without_sum = 0;
@@ -196,7 +196,7 @@ struct ScaledSum {
 };
 
 /// The sums and the addend stretch to the result. The three shapes have one rank, of at least 1.
-struct ScaledSumLayout {
+struct MatMulJoining {
   Shape result;
   Shape sums;
   Shape addend;
@@ -204,8 +204,8 @@ struct ScaledSumLayout {
 
 /// `sums` and `addend` may be null, to leave them out.
 template <class T, class Sum = MatMulSum<T>>
-void add_scaled(const ScaledSum<Sum>& rule, const ScaledSumLayout& layout, const Sum* sums, const T* addend,
-                T* result, const ParallelFor& parallel_for) {
+void scale_sums_and_addend(const MatMulScaling<Sum>& rule, const MatMulJoining& layout, const Sum* sums,
+                           const T* addend, T* result, const ParallelFor& parallel_for) {
   const int last = layout.result.rank() - 1;
   const std::int64_t columns = layout.result[last];
   const std::int64_t rows = element_count(layout.result).value_or(0) / columns;

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -27,12 +28,20 @@ RELEASES = ("2026.4.0", "2026.5.1")
 TRANSPOSES = ("transpose_a", "transpose_b")
 
 
-def rounded_integers(call: Call) -> Sequence[Mask]:
-    """The plugin holds all integers but bytes as int32, and multiplies them in float32."""
-    if call.tensors[0].dtype not in set(INTEGERS) - {"int8", "uint8"}:
-        return ()
+def opposite_overflows(a: Any, b: Any) -> Mask:
+    """Whether both the positive and the negative terms reach the end of float32."""
+    largest = float(np.finfo(np.float32).max)
+    a, b = (np.nan_to_num(factor, posinf=largest, neginf=-largest) for factor in (a, b))
+    return np.asarray(np.abs(a) @ np.abs(b) - np.abs(a @ b) >= largest)
+
+
+def order_dependent(call: Call) -> Sequence[Mask]:
+    """The plugin multiplies in float32: float64 after clamping it, and integers but bytes by way of int32."""
+    dtype, (a, b) = call.tensors[0].dtype, factors(call, TRANSPOSES)
     try:
-        return [order_matters_in_float32(*(factor.astype(np.int32) for factor in factors(call, TRANSPOSES)))]
+        if dtype in set(INTEGERS) - {"int8", "uint8"}:
+            return [order_matters_in_float32(a.astype(np.int32), b.astype(np.int32))]
+        return [opposite_overflows(a, b)] if dtype == "float64" else ()
     except ValueError:
         return ()
 
@@ -48,7 +57,7 @@ CPU = replace(
     dtypes=(*FLOAT_TYPES, *INTEGERS, "bool"),
     backend="cpu",
     precision=lambda _call: "float32",
-    undefined=rounded_integers,
+    undefined=order_dependent,
 )
 
 

@@ -71,6 +71,9 @@ def recorded(rng: Rng, _environment: Environment) -> Iterator[Case]:
         yield MATMUL.case(f"{a}-by-{b}", [draw(rng, a, (1, 2), "whole"), draw(rng, b, (2, 2), "whole")])
     yield MATMUL.drawn(rng, "empty-stretches", "float32", ((2, 1, 1, 0), (3, 0, 1)))
     yield LINEAR.drawn(rng, "product-stretches", "float32", ((1, 2), (2, 1), (2, 3)))
+    for dtype in ("float32", "int32"):
+        yield MATMUL.drawn(rng, f"{dtype}-empty-first", dtype, ((0, 2, 3), (1, 2, 3, 1)))
+        yield MATMUL.drawn(rng, f"{dtype}-empty-second", dtype, ((2, 1, 1, 3), (0, 3, 2)))
 
 
 def live(rng: Rng, _environment: Environment) -> Iterator[Case]:

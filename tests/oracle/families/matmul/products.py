@@ -161,7 +161,7 @@ def random_cases(rng: Rng, product: Product, count: int) -> Iterator[Case]:
     """Each has at most one fault: a shape, the type of all the operands, or that of the second."""
     kinds: Sequence[Values] = ("whole", "whole", "special", "real")
     for number in range(count):
-        dtype, values = str(rng.choice(product.dtypes)), kinds[rng.integers(len(kinds))]
+        dtype, values = str(rng.choice(product.dtypes)), kinds[int(rng.integers(len(kinds)))]
         shapes, fault = random_shapes(rng, product), rng.random()
         if fault < 0.15:
             shapes = _spoiled(rng, shapes)
@@ -247,7 +247,7 @@ def shape_cases(rng: Rng, product: Product) -> Iterator[Case]:
     for c in ADDEND_SHAPES if product.addend != "none" else ():
         yield product.drawn(rng, f"plus-{shape_name(c)}", "float32", ((2, 1), (1, 3), c))
     for a_swaps, b_swaps in ((True, False), (False, True), (True, True)) if product.transposes else ():
-        attrs = dict(zip(product.transposes, (a_swaps, b_swaps), strict=True))
+        attrs: dict[str, Any] = dict(zip(product.transposes, (a_swaps, b_swaps), strict=True))
         yield product.drawn(rng, f"swap{a_swaps:d}{b_swaps:d}", "float32", product.plain_shapes(), **attrs)
         if 1 in product.ranks:
             yield product.drawn(
@@ -290,7 +290,8 @@ def order_matters_in_float32(a: Any, b: Any) -> Mask:
     """For a product of integers: whether a partial sum can pass 2^24, unless it is one term within int32."""
     a, b = (np.asarray(factor).astype(np.float32).astype(float) for factor in (a, b))
     signed, magnitude, terms = a @ b, np.abs(a) @ np.abs(b), np.sign(np.abs(a)) @ np.sign(np.abs(b))
-    lone = (terms == 1) & (signed.astype(np.float32) >= -(2**31)) & (signed.astype(np.float32) < 2**31)
+    single = rounded(signed, "float32").array
+    lone = (terms == 1) & (single >= -(2**31)) & (single < 2**31)
     return np.asarray((magnitude + np.abs(signed) > 2**25) & ~lone)
 
 

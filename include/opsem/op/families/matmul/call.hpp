@@ -75,8 +75,7 @@ class MatMulReader {
     return fits(rounded, DType::int64) && std::trunc(rounded) == rounded;
   }
 
-  /// A negative integer wraps into an unsigned type, but a float must lie in the range before it is
-  /// truncated.
+  /// A negative integer wraps into an unsigned type. A float must be in range before it is truncated.
   static bool overflows(const Parameter& scale, DType dtype) {
     return any(scale.hazards(dtype) & Hazard::overflowing_scalar) ||
            (is_integer(dtype) && !scale.whole &&

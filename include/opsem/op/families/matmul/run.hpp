@@ -37,6 +37,8 @@ class MatMulRun final : public RowMajorRun {
         call.product.terms == 0) {
       settled_ = call.b.rank() == 1 ? 1 : call.product.rows * call.product.columns;
     }
+    // Where the batch dims are not checked, an empty factor can have a result. It is all zeros.
+    if (element_count(call.a) == 0 || element_count(call.b) == 0) layout_.product.terms = 0;
     if (element_count(call.product.batches.y) == 1 && !call.transposes.a) {
       layout_.product.rows *= layout_.matrices();
       layout_.product.batches = {};
@@ -82,7 +84,8 @@ class MatMulRun final : public RowMajorRun {
   }
 
   template <class T, class Sum>
-  void compute_as(const ScaledSum<Sum>& scales, const Operands& operands, const RunOptions& options) const {
+  void compute_as(const MatMulScaling<Sum>& scales, const Operands& operands,
+                  const RunOptions& options) const {
     const auto* const a = static_cast<const T*>(operands.inputs[0]);
     const auto* const b = static_cast<const T*>(operands.inputs[1]);
     const auto* const addend = static_cast<const T*>(operands.inputs[2]);
@@ -102,8 +105,8 @@ class MatMulRun final : public RowMajorRun {
       if (!is_done) multiply_matrices(layout_, a, b, sums, options.parallel_for);
       if (rounds_sums_) round_to_result_type(sums);
     }
-    add_scaled(scales, joining_, uses_sums_ ? sums : nullptr, uses_addend_ ? addend : nullptr, result,
-               options.parallel_for);
+    scale_sums_and_addend(scales, joining_, uses_sums_ ? sums : nullptr, uses_addend_ ? addend : nullptr,
+                          result, options.parallel_for);
   }
 
   /// True if the back end took every product. The result has room for them.
@@ -166,9 +169,9 @@ class MatMulRun final : public RowMajorRun {
   }
 
   MatMulLayout layout_;
-  ScaledSumLayout joining_;
-  ScaledSum<double> real_scales_;
-  ScaledSum<std::uint64_t> whole_scales_;
+  MatMulJoining joining_;
+  MatMulScaling<double> real_scales_;
+  MatMulScaling<std::uint64_t> whole_scales_;
   DType dtype_;
   DType working_;
   MatMulIntegers integers_;
