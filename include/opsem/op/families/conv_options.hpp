@@ -116,13 +116,10 @@ enum class TransposedRequest : std::uint8_t {
 
 constexpr detail::Setting setting_of(TransposedRequest request) {
   constexpr std::string_view texts[] = {
-      "both ends are cropped or extended; an odd element is cropped at the start, or under SAME upper at the "
-      "end",
-      "both ends are cropped or extended; an odd element is cropped at the end, or under SAME upper at the "
-      "start",
-      "both ends are cropped or the end is extended; an odd element is cropped at the start, or under SAME "
-      "upper at the end",
-      "moves only the end, but SAME crops both; an odd element is cropped at the start under SAME upper",
+      "crops or extends both ends; the odd crop is at the start, or under SAME upper at the end",
+      "crops or extends both ends; the odd crop is at the end, or under SAME upper at the start",
+      "crops both ends or extends the end; the odd crop is at the start, or under SAME upper at the end",
+      "moves only the end, but SAME crops both; under SAME upper the odd crop is at the start",
       "extends the end by less than a stride",
       "is the input of a forward convolution, which must give this input's shape"};
   return detail::option("a requested output length", request, texts[static_cast<std::size_t>(request)]);
