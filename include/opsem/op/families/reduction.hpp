@@ -17,7 +17,9 @@ namespace detail {
 class ReductionFamily {
  public:
   static constexpr auto defaults = vocabulary::group(rules::Cast{});
-  static constexpr DTypeSet extra_types(DTypeSet /*operands*/) { return dtypes::float32 | dtypes::int64; }
+  static constexpr DTypeSet extra_types(DTypeSet /*operands*/) {
+    return dtypes::float32 | dtypes::int32 | dtypes::int64;
+  }
 
   static Result<Inference> infer(const Meaning& meaning, Span<TensorType> inputs) {
     ReductionCall call;

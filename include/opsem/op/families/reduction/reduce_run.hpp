@@ -78,16 +78,17 @@ class ReduceRun final : public SetsRun {
     visit_dtype<dtypes::wide_floats | dtypes::int64 | dtypes::uint64>(working_type(), [&](auto tag) {
       using T = typename decltype(tag)::type;
       const T* const elements = static_cast<const T*>(x);
-      if (searches()) {
-        const SetSearch<T> search = {contest_, seed<T>(), reducer_ == Reducer::index, flushes_winner_,
-                                     rivals_};
-        fold_sets(elements, layout(), SearchFold<T>(search, results, unsteady), parallel_for);
-      } else if constexpr (has_floats<T>) {
-        fold_sets(elements, layout(), FloatSumFold<T>(sum_, static_cast<T*>(results), unsteady),
-                  parallel_for);
-      } else if constexpr (std::is_signed_v<T>) {
-        fold_sets(elements, layout(), IntegerSumFold(sum_, static_cast<T*>(results)), parallel_for);
+      if constexpr (has_floats<T>) {
+        if (!searches())
+          return fold_sets(elements, layout(), FloatSumFold<T>(sum_, static_cast<T*>(results), unsteady),
+                           parallel_for);
       }
+      if constexpr (std::is_same_v<T, std::int64_t>) {
+        if (!searches())
+          return fold_sets(elements, layout(), IntegerSumFold(sum_, static_cast<T*>(results)), parallel_for);
+      }
+      const SetSearch<T> search = {contest_, seed<T>(), reducer_ == Reducer::index, flushes_winner_, rivals_};
+      fold_sets(elements, layout(), SearchFold<T>(search, results, unsteady), parallel_for);
     });
     return {};
   }
