@@ -43,21 +43,26 @@ inline constexpr auto interpolation = group(
          when("shape_calculation_mode", "scales", ResizeTarget::scales_for_lengths),
          given(ResizeFact::unordered_axes, unknown("opsem needs the axes of a Pillow mode in order"))));
 
+inline constexpr auto interpolated_core_types = half_floats | float32 | bytes;
+
+constexpr auto bad_core_axes(std::string_view reason) {
+  return on(interpolated_core_types, rejected(Refusal::value, reason));
+}
+
 inline constexpr auto core_interpolation = core(
-    accepts(half_floats | float32 | bytes), on(bfloat16, ResizeStorage::float32),
+    accepts(interpolated_core_types), on(bfloat16, ResizeStorage::float32),
     on(float32, to(bfloat16, CastRoundingOdd{})),
     when(
         "mode", "linear_onnx", FilteredAxes::spatial,
         given(ResizeFact::depth_stays,
               unknown("it gives two axes the coordinates of their neighbours, which opsem does not imitate")),
         given(ResizeFact::partial_axes,
-              rejected(
-                  Refusal::value,
+              bad_core_axes(
                   "linear_onnx needs, in order, all of two axes or more, or all from 2 on of four or more")),
         given(ResizeFact::batch_or_channels_change,
               unknown("opsem scales neither batch nor channels in linear_onnx"))),
     when("mode", pillow_modes, CoordinateArithmetic::by_fused_float64_step,
-         given(ResizeFact::other_than_two_axes, rejected(Refusal::value, "a Pillow mode needs two axes"))));
+         given(ResizeFact::other_than_two_axes, bad_core_axes("a Pillow mode needs two axes"))));
 
 inline constexpr auto unknown_plugin_axes = unknown("opsem does not know what the plugin does on these axes");
 
@@ -74,7 +79,8 @@ inline constexpr auto cpu_interpolation =
              quirk("below five dims it is linear_onnx, and ignores antialias"),
              given(ResizeFact::under_five_dims, ResizeWindow::neighbours, ResizeEdge::clamped,
                    ZeroWeights::multiplied, FilteredAxes::from_first_scaled)),
-        when("mode", "cubic", FilteredAxes::last_two, given(ResizeFact::lone_rows, ZeroWeights::echoed)),
+        when("mode", "cubic", given(ResizeFact::under_five_dims, FilteredAxes::last_two),
+             given(ResizeFact::lone_rows, ZeroWeights::echoed)),
         when("mode", "cubic|bilinear_pillow|bicubic_pillow",
              given(ResizeFact::outer_axis_changes, unknown_plugin_axes)),
         when("mode", pillow_modes, given(ResizeFact::other_than_two_axes, unknown_plugin_axes)),

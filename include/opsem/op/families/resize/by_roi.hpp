@@ -115,7 +115,8 @@ class RoiResizeReader {
     if (!crops_ || roi_.omitted() || !call_.input.has_rank()) return {};
     if (in_float32_ && roi_.dtype != DType::float32)
       return check_type(roi_.dtype, dtypes::float32, "a roi that crops");
-    if (const std::int64_t count = count_of(roi_); count != unknown_dim && count != 2 * axes_.rank())
+    if (const std::int64_t count = count_of(roi_);
+        count != unknown_dim && count != std::int64_t{2} * axes_.rank())
       return refused(Refusal::shape, "roi has ", count, " values for ", axes_.rank(),
                      " axes; each needs two");
     const auto roi = constant_values<double>(roi_);

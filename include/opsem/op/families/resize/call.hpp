@@ -112,8 +112,9 @@ inline Status check_resize(const Meaning& meaning, ResizeCall& call) {
   facts.note(is_empty, Situation::empty_operand);
   facts.note(is_empty && element_count(output).value_or(0) > 0, ResizeFact::output_from_nothing);
   const DType dtype = call.context.input;
-  return meaning.check_gates(call.context)
-      .and_also(check_type(dtype, meaning.types(vocabulary::accepts, call.context), "the input"));
+  const Status gates = meaning.check_gates(call.context);
+  const Status type = check_type(dtype, meaning.types(vocabulary::accepts, call.context), "the input");
+  return gates.answer() == Answer::refused ? gates.and_also(type) : type.and_also(gates);
 }
 
 inline Inference resize_inference(const Meaning& meaning, const ResizeCall& call) {
