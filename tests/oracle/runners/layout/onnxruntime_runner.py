@@ -15,7 +15,8 @@ VERSION = onnxruntime_runner.VERSION
 
 KERNEL_REFUSALS = {
     "Invalid 'mode'|perm size|perm of Transpose|duplicate axis|is not in valid range": "attribute",
-    "Size\\(\\) must be >= 0|data_rank > 0|zero effective input|requires axis length|Unexpected mode": "shape",
+    "Size\\(\\) must be >= 0|data_rank > 0": "shape",
+    "zero effective input|requires axis length|Unexpected mode": "shape",
     "to pad dimension with a value of 0|Value tensor should|Axes tensor should|Pads tensor size": "shape",
     "cannot be reshaped|must be a vector tensor|dimension with value zero|dimension cannot be less": "shape",
     "At most one dimension can be -1|'pads' has wrong number": "shape",
