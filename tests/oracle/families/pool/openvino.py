@@ -40,7 +40,11 @@ def random_case(draw: Draw) -> Case:
     if draw.chance(0.3):
         attrs["auto_pad"] = draw.pick("explicit", "valid", "same_upper", "same_lower")
     if draw.averages:
-        attrs["exclude-pad"] = draw.chance(0.5)
+        # Wide padding is a fault only if it is excluded, and a case may have no other.
+        spans = (np.array(windows.taps) - 1) * windows.dilations + 1
+        is_wide = (np.maximum(windows.before, windows.after) >= spans).any()
+        fits = (np.sum([windows.lengths, windows.before, windows.after], axis=0) >= spans).all()
+        attrs["exclude-pad"] = draw.chance(0.5) and bool(fits or not is_wide)
     else:
         axis = draw.sizes(1, -rank - 2, rank + 1)[0]
         attrs |= draw.some_of(
