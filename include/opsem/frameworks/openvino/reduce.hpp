@@ -15,9 +15,9 @@ inline constexpr auto over_axes =
 
 inline constexpr auto plugin_without_axes = cpu(given(
     Situation::no_axes,
-    before("2026.5",
-           when("keep_dims", "false",
-                given(ReductionFact::rank_above_1, bad_shape("without axes, this release needs keep_dims")))),
+    before("2026.5", when("keep_dims", "false",
+                          given(ReductionFact::rank_above_1,
+                                on(numbers, bad_shape("without axes, this release needs keep_dims"))))),
     given(ReductionFact::rank_above_5, unknown("without axes and above rank 5, the plugin loses elements"))));
 
 inline constexpr auto any_reduction =
