@@ -90,6 +90,9 @@ struct PadExecutable : Executable {
   Shape stable_lengths;
 };
 
+inline constexpr std::string_view pad_inputs[] = {"data", "data|pads", "data|pads|constant_value",
+                                                  "data|pads|constant_value|axes"};
+
 struct PadFamily : LayoutFamily {
   static Result<Inference> infer(const Meaning& meaning, Span<TensorType> inputs) {
     const auto call = analyse(meaning, inputs);
@@ -215,9 +218,7 @@ namespace families {
 /// Takes from `Fewest` to `Most` of the inputs data, pads, constant_value and axes.
 template <std::size_t Fewest, std::size_t Most = Fewest>
 struct Pad : detail::PadFamily {
-  static constexpr std::string_view inputs[] = {"data", "data|pads", "data|pads|constant_value",
-                                                "data|pads|constant_value|axes"};
-  static constexpr auto signature = detail::layout_signature(inputs[Most - 1], Fewest);
+  static constexpr auto signature = detail::layout_signature(detail::pad_inputs[Most - 1], Fewest);
 };
 
 struct PadByBeginsAndEnds : detail::PadFamily {

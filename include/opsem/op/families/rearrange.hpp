@@ -179,7 +179,7 @@ struct RearrangeRun : Executable {
     share_out(options.parallel_for, std::min(count, given), 1,
               [&](std::int64_t begin, std::int64_t end) { copy_positions(copy, input, output, begin, end); });
     if (count <= given) return {};
-    if (bool* mask = mask_of(options, 0))
+    if (bool* mask = mask_of(options, 0); mask != nullptr)
       std::memset(mask + given, 1, static_cast<std::size_t>(count - given));
     return unspecified(count - given, "the framework reads ", count, " elements from an input of ", given);
   }

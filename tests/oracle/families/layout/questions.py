@@ -165,9 +165,8 @@ class Dice:
         return [(one(dim), one(dim)) for dim in dims]
 
     def fill(self) -> float | str:
-        return (
-            self.pick([*HARD_FILLS, *TWICE_ROUNDED_FILLS]) if self.chance(0.4) else self.between(-9, 99) / 2
-        )
+        hard: list[float | str] = [*HARD_FILLS, *TWICE_ROUNDED_FILLS]
+        return self.pick(hard) if self.chance(0.4) else self.between(-9, 99) / 2
 
     def spoiled(self, entries: list[int], lowest: int, highest: int) -> list[int]:
         """Now and then with an entry replaced, added or dropped."""
