@@ -73,6 +73,7 @@ TEST_CASE("bad scales, sizes and axes get a clear error") {
   CHECK(resized("onnx.Resize(axes=[1])", x, "int64:[3]") == Mentions{"axis 1 is out of range"});
   CHECK(resized("onnxruntime.Resize(axes=[-1])", x, "int64:[3]") == Mentions{"every element is unspecified"});
   CHECK(resized("onnxruntime.Resize", "int64:[1]", "int64:[3]") == Mentions{"accepted: int8, int32, uint8"});
+  CHECK(inferred(interpolate + "(size=1, mode=bilinear)", {"uint8[1,3,2,2]"}) == Mentions{"one RGB pixel"});
   CHECK(answer("openvino.Interpolate(pads_end=[-1])", {x, "[3]"}) == Mentions{"pads_end cannot be negative"});
 }
 

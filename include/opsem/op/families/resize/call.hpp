@@ -96,6 +96,8 @@ inline Status check_resize(const Meaning& meaning, ResizeCall& call) {
              ResizeFact::small_image);
   facts.note(rank == 4 && output[3] == 1, ResizeFact::one_column);
   facts.note(rank > 1 && call.input[1] > 4, ResizeFact::over_four_channels);
+  facts.note(rank == 4 && call.input[1] == 3 && call.input[2] > 1 && output[2] == 1 && output[3] == 1,
+             ResizeFact::rows_to_one_rgb_pixel);
   facts.note(!call.antialias, ResizeFact::not_antialiased);
   bool is_empty = false;
   for (const ResizedAxis& axis : call.axes) {
