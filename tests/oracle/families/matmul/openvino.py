@@ -31,7 +31,7 @@ TRANSPOSES = ("transpose_a", "transpose_b")
 def opposite_overflows(a: Any, b: Any) -> Mask:
     """Whether both the positive and the negative terms reach the end of float32."""
     largest = float(np.finfo(np.float32).max)
-    a, b = (np.nan_to_num(factor, posinf=largest, neginf=-largest) for factor in (a, b))
+    a, b = (np.nan_to_num(factor.astype(float), posinf=largest, neginf=-largest) for factor in (a, b))
     return np.asarray(np.abs(a) @ np.abs(b) - np.abs(a @ b) >= largest)
 
 
