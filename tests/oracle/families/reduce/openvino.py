@@ -19,12 +19,13 @@ from families.reduce.cases import (
     live_cases,
     recorded_cases,
 )
-from families.reduce.question import ALL_FLOATS, EXTREMES, HALVES, Dialect, Question, widened
+from families.reduce.question import ALL_FLOATS, EXTREMES, HALVES, SUMS, Dialect, Question, widened
 from families.reduce.unsteady import (
     beside,
     both_zeros_win,
     fills_rows,
     nan_among_numbers,
+    overflow_depends_on_order,
 )
 from generators.dtypes import INTEGERS, NUMPY_TYPES, SIGNED, is_float
 from runners.protocol import Call, Tensor
@@ -69,6 +70,11 @@ def unsteady(question: Question) -> Mask | bool:
     x = question.x.array
     if question.backend != "cpu" or x.size == 0:
         return False
+    if question.x.dtype == "float64":  # The plugin clamps it to float32.
+        largest = np.finfo(np.float32).max
+        question = replace(question, x=Tensor.of(np.clip(x, -largest, largest), "float32"))
+    if question.kind in SUMS:
+        return is_float(question.x.dtype) and overflow_depends_on_order(question, "float32")
     if question.kind == "softmax":
         return beside(question, np.isnan(x))
     return (
