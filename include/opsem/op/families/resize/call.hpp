@@ -96,6 +96,8 @@ inline Status check_resize(const Meaning& meaning, ResizeCall& call) {
              ResizeFact::small_image);
   facts.note(rank == 4 && output[3] == 1, ResizeFact::one_column);
   facts.note(rank > 1 && call.input[1] > 4, ResizeFact::over_four_channels);
+  facts.note(rank == 4 && call.input[1] == 3 && call.input[2] > 1 && output[2] == 1 && output[3] == 1,
+             ResizeFact::rows_to_one_rgb_pixel);
   facts.note(!call.antialias, ResizeFact::not_antialiased);
   bool is_empty = false;
   for (const ResizedAxis& axis : call.axes) {
@@ -112,8 +114,9 @@ inline Status check_resize(const Meaning& meaning, ResizeCall& call) {
   facts.note(is_empty, Situation::empty_operand);
   facts.note(is_empty && element_count(output).value_or(0) > 0, ResizeFact::output_from_nothing);
   const DType dtype = call.context.input;
-  return meaning.check_gates(call.context)
-      .and_also(check_type(dtype, meaning.types(vocabulary::accepts, call.context), "the input"));
+  const Status gates = meaning.check_gates(call.context);
+  const Status type = check_type(dtype, meaning.types(vocabulary::accepts, call.context), "the input");
+  return gates.answer() == Answer::refused ? gates.and_also(type) : type.and_also(gates);
 }
 
 inline Inference resize_inference(const Meaning& meaning, const ResizeCall& call) {
