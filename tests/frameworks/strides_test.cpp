@@ -54,6 +54,7 @@ TEST_CASE("recorded results hold on strided buffers, and no run allocates") {
     TensorTypes constants;
     for (const Tensor& input : given.inputs) constants.push_back(input.constant_type());
     if (!op.prepare(types)) std::copy(constants.begin() + 1, constants.end(), types.begin() + 1);
+    if (!op.prepare(types)) types = constants;
     const Plan plan = op.prepare(types).value();
 
     std::vector<Reversed> inputs(given.inputs.begin(), given.inputs.end());

@@ -97,7 +97,7 @@ constexpr Shape part_of(const Shape& shape, int first, int count) {
 
 constexpr Shape unknown_dims(int rank) {
   Shape shape;
-  while (shape.rank() < rank) shape.push_back(unknown_dim);
+  for (int axis = 0; axis < rank; ++axis) shape.push_back(unknown_dim);
   return shape;
 }
 

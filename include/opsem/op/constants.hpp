@@ -20,7 +20,7 @@ T cyclic_element(const View& view, std::int64_t position, T absent = 0) {
     offset += position % view.shape[axis] * view.strides[axis];
     position /= view.shape[axis];
   }
-  visit_dtype<dtypes::numbers | dtypes::float8s>(view.dtype, [&](auto tag) {
+  visit_dtype<dtypes::all - dtypes::nibbles>(view.dtype, [&](auto tag) {
     using Stored = typename decltype(tag)::type;
     absent = cast<T>(
         load_element<Stored>(static_cast<const char*>(view.data) + offset * std::int64_t{sizeof(Stored)}));

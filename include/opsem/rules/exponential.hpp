@@ -16,6 +16,11 @@ struct Exponential {
   V low;
 };
 
+/// Taylor's series for exp, from its thirteenth term down to its second.
+inline constexpr double inverse_factorials[] = {
+    1 / 6227020800.0, 1 / 479001600.0, 1 / 39916800.0, 1 / 3628800.0, 1 / 362880.0, 1 / 40320.0,
+    1 / 5040.0,       1 / 720.0,       1 / 120.0,      1 / 24.0,      1 / 6.0,      1 / 2.0};
+
 /// Of doubles that are not above zero. It calls no libm, so the bits are the same everywhere.
 template <class V>
 Exponential<V> exponential(V x) {
@@ -29,10 +34,8 @@ Exponential<V> exponential(V x) {
   x = x < -800 ? every<V>(-800) : x;
   const V twos = (unfused(x * 0x1.71547652b82fep0) + anchor) - anchor;
   const V rest = (x - twos * ln2_high) - unfused(twos * ln2_low);
-  // Taylor's series, from its thirteenth term.
   V series = {};
-  double factorial = 6227020800;
-  for (int term = 13; term > 1; factorial /= term--) series = unfused(rest * (series + 1 / factorial));
+  for (const double coefficient : inverse_factorials) series = unfused(rest * (series + coefficient));
   const V high = twos < -600 ? every<V>(-600) : twos;
   return {rest + unfused(rest * series), power_of_two(high), power_of_two(twos - high)};
 }

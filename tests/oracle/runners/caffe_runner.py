@@ -26,7 +26,7 @@ REFUSALS = {
 }
 
 # How many of a case's inputs are bottom blobs. The rest are the layer's learned parameters.
-BOTTOM_COUNTS = {"PReLU": 1, "Scale": 2}
+BOTTOM_COUNTS = {"PReLU": 1, "Scale": 2, "Convolution": 1, "Deconvolution": 1}
 
 
 def fields(values: Mapping[str, Any]) -> str:
@@ -42,7 +42,8 @@ def net_text(layer: str, attrs: Mapping[str, Any], bottoms: Sequence[Tensor]) ->
     shapes = " ".join(f"shape {{ {fields({'dim': tensor.shape})} }}" for tensor in bottoms)
     inputs = f"name: 'inputs' type: 'Input' {fields({'top': names})} input_param {{ {shapes} }}"
     links = f"name: 'layer' type: '{layer}' {fields({'bottom': names})} top: 'result'"
-    return f"layer {{ {inputs} }} layer {{ {links} {layer.lower()}_param {{ {fields(attrs)} }} }}"
+    kind = "convolution" if layer == "Deconvolution" else layer.lower()
+    return f"layer {{ {inputs} }} layer {{ {links} {kind}_param {{ {fields(attrs)} }} }}"
 
 
 def forward(call: Call, net_file: Path) -> Tensor:

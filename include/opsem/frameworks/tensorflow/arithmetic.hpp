@@ -35,7 +35,7 @@ namespace tensorflow {
 
 using namespace detail::tensorflow;
 
-inline constexpr auto AddV2 = binary("AddV2", flushes, Sum{});
+inline constexpr auto AddV2 = binary("AddV2", flushes, rules::Sum{});
 inline constexpr auto Sub = binary("Sub", flushes, Difference{});
 inline constexpr auto Mul = binary("Mul", Product{}, on(flushed_types, ProductFlushing{}));
 inline constexpr auto Pow = binary("Pow", raising);

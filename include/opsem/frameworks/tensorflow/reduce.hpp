@@ -1,8 +1,7 @@
 // TensorFlow's reductions and Softmax.
 #pragma once
 
-// First, as it names the rule `Sum`, which the operator of that name hides.
-#include "opsem/frameworks/tensorflow/arithmetic.hpp"
+#include "opsem/frameworks/tensorflow/elementwise.hpp"
 #include "opsem/op/families/reduction.hpp"
 #include "opsem/op/families/softmax.hpp"
 

@@ -1,6 +1,6 @@
 // Convolutions and transposed convolutions of floats, or of integers that wrap.
 //
-// A declaration gives `accepts`, the window lists of window_lists.hpp, and the options of conv_options.hpp.
+// A declaration gives `accepts`, the window lists of window_lists.hpp, and the options of conv/options.hpp.
 // It may give `computes_in<float32>`, and an attribute `output_padding` that is spelled as the strides are.
 #pragma once
 
@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "opsem/kernels/conv_sums.hpp"
-#include "opsem/op/families/conv_geometry.hpp"
+#include "opsem/op/families/conv/geometry.hpp"
 #include "opsem/op/families/row_major_run.hpp"
 
 OPSEM_BEGIN_NAMESPACE

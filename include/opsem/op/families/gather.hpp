@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "opsem/op/families/gathering.hpp"
+#include "opsem/op/families/indexing/gathering.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "opsem/op/families/slicing.hpp"
+#include "opsem/op/families/indexing/slicing.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-#include "opsem/op/families/pooling_geometry.hpp"
+#include "opsem/op/families/pooling/geometry.hpp"
 #include "opsem/op/families/row_major_run.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -65,7 +65,7 @@ class PoolRun : public RowMajorRun {
 
 namespace families {
 
-/// A declaration gives `accepts`, the options of pooling_options.hpp and window_lists.hpp, and for int32
+/// A declaration gives `accepts`, the options of pooling/options.hpp and window_lists.hpp, and for int32
 /// indices `produces`. Its gates refuse what the framework does; a kernel, stride or dilation below 1 that
 /// passes them is unsupported.
 class Pool {

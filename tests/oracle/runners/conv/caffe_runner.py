@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 from typing import Any
-from unittest.mock import patch
 
 from runners import caffe_runner
-from runners.caffe_runner import net_text
 from runners.protocol import Call, RefusalError, Tensor, refusals
 
 VERSION = caffe_runner.VERSION
@@ -17,12 +15,6 @@ REFUSALS = {
     "not both|only be used for 2D|num_output_ > 0": "attribute",
     r"% group_ == 0|shape\[i\] >= 0|channels_ > 0": "shape",
 }
-
-caffe_runner.BOTTOM_COUNTS.update(Convolution=1, Deconvolution=1)
-
-
-def shared_parameters(*arguments: Any) -> str:
-    return net_text(*arguments).replace("deconvolution_param", "convolution_param")
 
 
 def implied_attributes(call: Call) -> dict[str, Any]:
@@ -37,5 +29,5 @@ def run(call: Call) -> list[Tensor]:
     attrs = {**implied_attributes(call), **call.attrs}
     if attrs["bias_term"] != (len(call.tensors) == 3):
         raise RefusalError("attribute", "Caffe loads no model whose blobs are more or fewer than the layer's")
-    with refusals(REFUSALS), patch.object(caffe_runner, "net_text", shared_parameters):
+    with refusals(REFUSALS):
         return caffe_runner.run(replace(call, attrs=attrs))

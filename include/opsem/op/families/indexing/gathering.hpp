@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "opsem/kernels/gather.hpp"
-#include "opsem/op/families/indexing.hpp"
+#include "opsem/op/families/indexing/common.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "opsem/op/constants.hpp"
-#include "opsem/op/families/conv_windows.hpp"
+#include "opsem/op/families/conv/windows.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

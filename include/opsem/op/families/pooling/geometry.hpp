@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "opsem/op/families/pooling_options.hpp"
+#include "opsem/op/families/pooling/options.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

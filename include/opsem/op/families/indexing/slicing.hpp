@@ -11,7 +11,7 @@
 #include <optional>
 #include <string_view>
 
-#include "opsem/op/families/indexing.hpp"
+#include "opsem/op/families/indexing/common.hpp"
 #include "opsem/rules/slice.hpp"
 
 OPSEM_BEGIN_NAMESPACE

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "opsem/op/families/conv_options.hpp"
+#include "opsem/op/families/conv/options.hpp"
 #include "opsem/rules/broadcast.hpp"
 #include "opsem/rules/transposed_window.hpp"
 
