@@ -25,6 +25,7 @@ struct Entry {
   std::string name;
   std::string framework;
   Explanation explanation;
+  bool shares;
 };
 
 std::string keyword_of(std::string_view name) {
@@ -43,6 +44,11 @@ const Topic* topic_of(const std::string& name) {
     }
   }
   return nullptr;
+}
+
+bool is_structural(const Topic* topic) {
+  const auto holds = [&](const Page& page) { return page.is_structural && page.file == topic->page; };
+  return topic != nullptr && std::any_of(std::begin(pages), std::end(pages), holds);
 }
 
 std::string escaped(std::string_view text) {
@@ -101,8 +107,9 @@ class Reference {
  public:
   Reference() {
     for (const std::string& name : operator_names()) {
-      const Entry& entry =
-          entries_.emplace_back(Entry{name, name.substr(0, name.find('.')), explain(name).value()});
+      const Entry& entry = entries_.emplace_back(
+          Entry{name, name.substr(0, name.find('.')), explain(name).value(), !is_structural(topic_of(name))});
+      if (!entry.shares) continue;
       ++operators_[entry.framework];
       std::set<std::string> own;
       for (const Statement& statement : all_of(entry)) own.insert(key_of(entry, statement));
@@ -120,9 +127,10 @@ class Reference {
 
   std::string page(const Page& page) const {
     Glossary glossary;
-    std::string text = concat(notice, "# ", page.title,
-                              "\n\n[How to read these tables](README.md). A row leaves out "
-                              "[what its framework's operators share](frameworks.md).\n");
+    std::string text = concat(
+        notice, "# ", page.title, "\n\n[How to read these tables](README.md).",
+        page.is_structural ? "" : " A row leaves out [what its framework's operators share](frameworks.md).",
+        '\n');
     for (const Topic& topic : topics) {
       if (topic.page != page.file) continue;
       text += concat("\n## ", topic.title,
@@ -137,10 +145,10 @@ class Reference {
 
   std::string frameworks() const {
     Glossary glossary;
-    std::string text =
-        concat(notice,
-               "# What a framework's operators share\n\nEach line holds for three quarters of them or more. "
-               "`tools/opsem explain OP` has all of one operator.\n");
+    std::string text = concat(notice,
+                              "# What a framework's elementwise operators share\n\nEach line holds for three "
+                              "quarters of them or more. "
+                              "`tools/opsem explain OP` has all of one operator.\n");
     std::set<std::string> written;
     for (const Entry& entry : entries_) {
       for (const Statement& statement : all_of(entry)) {
@@ -164,6 +172,7 @@ class Reference {
   }
 
   bool is_shared(const Entry& entry, const Statement& statement) const {
+    if (!entry.shares) return false;
     const int count = operators_.at(entry.framework);
     return count > 4 && 4 * uses_.at(key_of(entry, statement)) >= 3 * count;
   }

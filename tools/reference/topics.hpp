@@ -8,6 +8,7 @@ namespace opsem::reference {
 struct Page {
   std::string_view file;
   std::string_view title;
+  bool is_structural = false;  ///< its operators share too little with the rest of their framework
 };
 
 struct Topic {
@@ -27,13 +28,13 @@ inline constexpr Page pages[] = {{"division", "Division and remainder"},
                                  {"activations", "Activations"},
                                  {"casts", "Casts"},
                                  {"quantization", "Quantization"},
-                                 {"products", "Matrix products"},
-                                 {"convolutions", "Convolutions"},
-                                 {"pools", "Pools"},
-                                 {"resizing", "Resizing"},
-                                 {"indexing", "Slices and gathers"},
-                                 {"layout", "Padding and layout"},
-                                 {"reductions", "Reductions and softmax"}};
+                                 {"products", "Matrix products", true},
+                                 {"convolutions", "Convolutions", true},
+                                 {"pools", "Pools", true},
+                                 {"resizing", "Resizing", true},
+                                 {"indexing", "Slices and gathers", true},
+                                 {"layout", "Padding and layout", true},
+                                 {"reductions", "Reductions and softmax", true}};
 
 inline constexpr Topic topics[] = {
     {"division", "Divide", "div|divide|truedivide|realdiv|truncatediv|divnonan|elementwisediv"},

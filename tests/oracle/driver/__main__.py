@@ -5,6 +5,8 @@ import secrets
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from driver.errors import OracleError
 from driver.layer_files import save_layers
 from driver.live import live
@@ -64,6 +66,7 @@ def run_model(arguments: argparse.Namespace) -> bool:
 
 
 def main() -> int:
+    np.seterr(invalid="ignore")  # The generators convert signalling NaNs.
     arguments = parse_arguments()
     if arguments.mode == "model":
         return 0 if run_model(arguments) else 1

@@ -47,7 +47,8 @@ def to_torch(tensor: Tensor) -> Any:
     if tensor.weak:
         return tensor.array.item()
     dtype = getattr(torch, tensor.dtype)
-    stored = torch.from_numpy(tensor.array)
+    # An empty array has strides of 0, unlike any tensor that PyTorch makes.
+    stored = torch.from_numpy(tensor.array).clone(memory_format=torch.contiguous_format)
     if stored.is_floating_point():
         # A case file has only the quiet NaN, and libm's fmax and pow treat a signalling one differently.
         stored = stored.masked_fill(stored.isnan(), math.nan)

@@ -33,6 +33,13 @@ inline constexpr auto runtime_sum =
     group(releases, with_float16_casts(reduced_types), given(ReductionFact::last_axes, SumStart::first_term),
           unless("noop_with_empty_axes", "1", given(ReductionFact::input_is_0d, SumStart::zero)));
 
+/// From opset 18 there is no float16 kernel, and the operator's function body runs.
+inline constexpr auto expanded_squares = since_opset(
+    18, on(float16,
+           when("noop_with_empty_axes", "1",
+                given(ReductionFact::empty_input,
+                      given(Situation::no_axes, bad_shape("the result's shape is not the inferred one"))))));
+
 inline constexpr auto runtime_extreme = group(
     releases, later_reduce_schema, Reducer::value, with_float16_casts(reduced_types),
     kernels(12, reduced_types | float16 | bytes), kernels(20, reduced_types | float16 | bytes | boolean),
@@ -63,8 +70,8 @@ inline constexpr auto ReduceMax = extreme_reduction("ReduceMax", Extreme::larges
 inline constexpr auto ReduceMin = extreme_reduction("ReduceMin", Extreme::smallest);
 inline constexpr auto ReduceSum =
     sum_reduction("ReduceSum", reduce_sum_schema, empty_sum_inputs, Reducer::sum);
-inline constexpr auto ReduceSumSquare =
-    sum_reduction("ReduceSumSquare", later_reduce_schema, empty_sum_inputs, Reducer::sum_of_squares);
+inline constexpr auto ReduceSumSquare = sum_reduction(
+    "ReduceSumSquare", later_reduce_schema, empty_sum_inputs, Reducer::sum_of_squares, expanded_squares);
 inline constexpr auto ReduceMean =
     sum_reduction("ReduceMean", later_reduce_schema, empty_sum_inputs, Reducer::mean, EmptySetResult::zero);
 

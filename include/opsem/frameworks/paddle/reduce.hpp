@@ -26,7 +26,8 @@ inline constexpr auto converts_first = group(optional_attribute("dtype", Attribu
 
 inline constexpr auto value_search =
     group(Reducer::value, several_axes, accepts(wide_floats | int32 | int64), TieWinner::last,
-          UnsteadySets::zeros, VectorSearch::whole_tensor,
+          UnsteadySets::zeros, VectorSearch::whole_tensor, on(floats, SetOrder::last_axis_outermost),
+          given(ReductionFact::rank_above_6, SetOrder::row_major),
           given(ReductionFact::empty_sets, bad_shape("a reduced axis has no elements to choose from")));
 
 inline constexpr auto index_search = group(

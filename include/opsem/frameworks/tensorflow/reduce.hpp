@@ -19,8 +19,8 @@ inline constexpr auto summation =
 
 inline constexpr auto value_search =
     group(Reducer::value, TieWinner::last, UnsteadySets::zeros, VectorSearch::rows,
-          on(half_floats, VectorSearch::rows_and_columns), on(wide_floats, SearchedSubnormals::flushed),
-          on(bfloat16, SearchedSubnormals::tie_with_zero),
+          on(floats, SetOrder::last_run_outermost), on(half_floats, VectorSearch::rows_and_columns),
+          on(wide_floats, SearchedSubnormals::flushed), on(bfloat16, SearchedSubnormals::tie_with_zero),
           given(ReductionFact::one_term, SearchedSubnormals::ordered));
 
 inline constexpr auto index_search =

@@ -30,7 +30,10 @@ constexpr auto searches_among(DTypeSet types) {
 }
 
 inline constexpr auto index_search =
-    group(Reducer::index, optional_attribute("dim", AttributeType::integer), searches_among(reduced_numbers));
+    group(Reducer::index, optional_attribute("dim", AttributeType::integer), searches_among(reduced_numbers),
+          unless("dim", "None",
+                 given(ReductionFact::one_term, accepts(all - boolean),
+                       given(ReductionFact::input_is_0d, accepts(reduced_numbers)))));
 inline constexpr auto value_search =
     group(Reducer::value, several_dims, searches_among(reduced_numbers | boolean), VectorSearch::long_runs,
           UnsteadySets::zeros);

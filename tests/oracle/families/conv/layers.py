@@ -116,6 +116,8 @@ class Question:
     arrange: Callable[[list[Tensor]], list[Tensor]] = list
     # Whether the framework has one answer where an infinite weight meets padding.
     takes_infinite_weights: bool = True
+    # Whether a sum starts from the bias on some paths and from +0 on others, which a bias of -0 tells apart.
+    starts_either_way: bool = False
 
     def given(self, **attrs: Any) -> "Question":
         return replace(self, attrs={**self.attrs, **attrs})
@@ -129,9 +131,11 @@ class Question:
             filter(None, [self.op.rpartition(".")[2], self.backend, short_name(self.dtype), label])
         )
         case = Case(name, Call(self.op, self.arrange(tensors), self.attrs, self.backend))
+        bias = tensors[2] if self.bias is not None else None
+        if self.starts_either_way and bias is not None:
+            approximate |= bool(np.any(np.signbit(bias.array) & (bias.array == 0)))
         if not approximate:
             return case
-        bias = tensors[2] if self.bias is not None else None
         bound = sum_tolerance(self.terms, self.precision or self.dtype, tensors[:2], addend=(bias, 1.0))
         return replace(case, tolerance=bound)
 

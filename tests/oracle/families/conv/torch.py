@@ -51,7 +51,16 @@ def spell(rng: np.random.Generator, op: str, layer: Layer, dtype: str) -> Questi
             attrs.pop("stride", None)
     x = layer.x[1:] if layer.images == 1 and rng.random() < 0.2 else layer.x
     is_settled = layer.transposed or dtype == "float64"
-    return question_of(layer, op, dtype, attrs, x=x, bias=layer.bias(rng), takes_infinite_weights=is_settled)
+    return question_of(
+        layer,
+        op,
+        dtype,
+        attrs,
+        x=x,
+        bias=layer.bias(rng),
+        takes_infinite_weights=is_settled,
+        starts_either_way=True,
+    )
 
 
 OPERATORS = [

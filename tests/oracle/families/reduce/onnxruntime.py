@@ -56,6 +56,7 @@ def corners() -> Iterator[tuple[Call, Question]]:
     ask = partial(fixed, DIALECT)
     yield ask("ReduceSum", empty(2, 0), [], int64s([-1]))
     yield ask("ReduceSum", empty(2, 0), [0, 1], noop_with_empty_axes=1)
+    yield ask("ReduceSumSquare", empty(0, dtype="float16"), [], int64s([]), noop_with_empty_axes=1)
     yield ask("ReduceSum", floats([1, 2]), [0], keepdims=2)
     yield ask("ReduceSum", floats([[-0.0, -0.0]] * 2), [0], int64s([0]))
     yield ask("ReduceMax", floats([[1, nan], [nan, 2]] * 3), [0], int64s([0]))

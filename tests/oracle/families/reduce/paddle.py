@@ -98,6 +98,7 @@ def corners() -> Iterator[tuple[Call, Question]]:
         yield from (ask(name, x, [1], axis=1) for x in inputs)
         yield ask(name, floats(3), [], axis=0, keepdim=True)
         yield ask(name, floats(3), [], keepdim=True)
+    yield ask("max", floats([[[-1, 0.0], [-0.0, -1]]] * 2), [1, 2], axis=[1, 2])
     yield ask("argmax", floats([1, 2]), [0], dtype="int16")
     yield ask("argmax", empty(*[1] * 7), [0], axis=0)
     yield ask("argmax", empty(*[1] * 7), [0])

@@ -96,6 +96,7 @@ def corners() -> Iterator[tuple[Call, Question]]:
         yield ask(name, floats([[1, 2]]), [1], int64s([[1]]))
         yield ask(name, floats([[1, 2]]), [1], Tensor.of(1, "uint8"))
         yield ask(name, floats([[1, 2]]), [1], int64s(2**32 + 1))
+    yield ask("Max", floats([[[-1, 0.0]] * 2, [[-0.0, -1]] * 2]), [0, 2], int64s([0, 2]))
     yield ask("ArgMax", floats([[1, 2]]), [1], one, output_type="int8")
     yield ask("Mean", floats([[60000, 60000]], "float16"), [1], one)
     yield ask("Mean", Tensor.of([[127, 127, 123], [-7, 0, 0]], "int8"), [1], one)

@@ -26,7 +26,7 @@ from families.reduce.unsteady import (
     both_zeros_win,
 )
 from generators.dtypes import ALL_TYPES, INTEGERS, SIGNED
-from runners.protocol import Call
+from runners.protocol import Call, Tensor
 
 OPERATORS = {
     "argmax": "argmax",
@@ -81,6 +81,7 @@ def corners() -> Iterator[tuple[Call, Question]]:
         yield ask(name, empty(0, dtype="int32"), [0])
     yield ask("argmax", floats([5, 5]), [0])
     yield ask("argmax", empty(2, 0, dtype="bool"), [0], dim=0)
+    yield ask("argmin", Tensor.of([[3], [1]], "uint16"), [1], dim=1)
     yield ask("amax", floats([0.0, -0.0] * 16), [0])
     yield ask("sum", floats([1.5, 2.5]), [0], dtype="int8")
     yield ask("sum", floats([3e38, 3e38, -3e38]), [0])

@@ -16,6 +16,8 @@ REFUSALS = {
     "to be greater than 0.001|length must be|Invalid padding|Unknown padding|Attr.ceil_mode": "attribute",
     "data_format|shall not be 0|Paddings size|paddings_.size": "attribute",
     "output size must be|Excepted Input X|4-D or 5-D": "shape",
+    # With return_mask, a window that does not fit gives a tensor with a negative dim, which cannot be read.
+    "negative dimensions": "shape",
     "not enough values|minus the|meta data must be valid": "shape",
 }
 

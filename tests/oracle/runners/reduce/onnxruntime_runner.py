@@ -9,6 +9,7 @@ VERSION = onnxruntime_runner.VERSION
 
 REFUSALS = {
     "has input size 2 not in range": "attribute",
+    "Shape mismatch attempting to re-use buffer": "shape",
     "An axes tensor must be a vector|running (ArgM|ReduceM).* Status Message:\\s*$": "shape",
 }
 

@@ -28,10 +28,10 @@ class ConvWindowReader {
 
   Status read() {
     if (const Status status = read_lists(); !status) return status;
-    for (int axis = 0; axis < axes_.input.rank(); ++axis) {
-      if (const Status status = read(axis); !status) return status.within("spatial axis ", axis);
-    }
-    return {};
+    Status status;
+    for (int axis = 0; axis < axes_.input.rank(); ++axis)
+      status = status.and_also(read(axis).within("spatial axis ", axis));
+    return status;
   }
 
  private:

@@ -148,6 +148,16 @@ constexpr detail::Setting setting_of(Extreme value) {
   return detail::reduction_option("winner", value, {"the largest", "the smallest"});
 }
 
+/// The order in which a set over several axes is searched, which decides between +0 and -0.
+enum class SetOrder : std::uint8_t { row_major, last_axis_outermost, last_run_outermost };
+
+constexpr detail::Setting setting_of(SetOrder value) {
+  return detail::reduction_option("order of a set", value,
+                                  {"row-major", "column-major, unless every axis is reduced",
+                                   "row-major, but with one run of kept axes between two reduced ones, the "
+                                   "later of those changes slowest"});
+}
+
 constexpr detail::Setting setting_of(TieWinner value) {
   return detail::reduction_option("ties", value, {"the first wins", "the last wins"});
 }

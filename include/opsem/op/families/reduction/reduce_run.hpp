@@ -26,7 +26,8 @@ class ReduceRun final : public SetsRun {
     const Context& context = call.context;
     const bool gives_index = reducer_ == Reducer::index;
     const DType working = working_type_for(call.carried);
-    set_input(assembler, call, x, meaning.option<Operands>(context) != Operands::unpromoted, working);
+    set_input(assembler, call, x, meaning.option<Operands>(context) != Operands::unpromoted, working,
+              meaning.option<SetOrder>(context));
     written_ = gives_index ? DType::int64 : working;
     set_output(assembler, {context.output, output}, written_, gives_index ? DType::int64 : call.carried,
                context.situation);

@@ -16,7 +16,7 @@ class SetsRun : public Executable {
  public:
   /// The kernel reads elements of the type `working`.
   void set_input(Assembler& assembler, const ReductionCall& call, const Shape& shape, bool rounds_to_element,
-                 DType working) {
+                 DType working, SetOrder order = SetOrder::row_major) {
     const DType stored = call.context.input;
     const DType first_stop = rounds_to_element ? call.element : stored;
     if (is_float(stored) && is_integer(first_stop)) {  // only a pipeline's loop reports hazards
@@ -31,7 +31,7 @@ class SetsRun : public Executable {
     working_ = working;
     converts_ = stored != working || first_stop != working || call.carried != working;
     input_ = regions_.add(element_count(shape).value_or(0), size_of(working));
-    set_layout(shape, call.axes.value_or(ReducedAxes()));
+    set_layout(shape, call.axes.value_or(ReducedAxes()), order);
   }
 
   /// The kernel writes elements of the type `working`, which reach the output by way of `carried`.
@@ -78,30 +78,54 @@ class SetsRun : public Executable {
   DType working_type() const { return working_; }
 
  private:
-  void set_layout(const Shape& shape, ReducedAxes axes) {
+  void set_layout(const Shape& shape, ReducedAxes axes, SetOrder order) {
     layout_ = {element_count(reduced_shape(shape, axes, false)).value_or(0), 0, 1};
     if (element_count(shape) == 0) return;
     layout_.terms = reduced_count(shape, axes);
     const MergedAxes runs = merged_axes(shape, axes, true);
     const int last = runs.shape.rank() - 1;
-    if (last > 2 || (last == 2 && runs.axes.has(0))) {
-      scattered_ = axes;
+    const bool straddles = last == 2 && runs.axes.has(0);
+    Shape reduced;
+    int kept = shape.rank();  // the first one that is not a 1
+    for (int axis = 0; axis < shape.rank(); ++axis) {
+      if (axes.has(axis)) reduced.push_back(axis);
+      if (!axes.has(axis) && shape[axis] != 1 && axis < kept) kept = axis;
+    }
+    const int count = reduced.rank();
+    if (order == SetOrder::last_axis_outermost && count > 1 && count < shape.rank()) {
+      for (int place = count - 1; place >= 0; --place) gathered_axes_.push_back(reduced[place]);
+    } else if (order == SetOrder::last_run_outermost && straddles) {
+      for (const bool later : {true, false}) {
+        for (const std::int64_t axis : reduced) {
+          if ((axis > kept) == later) gathered_axes_.push_back(axis);
+        }
+      }
+    } else if (last > 2 || straddles) {
+      gathered_axes_ = reduced;
     } else if (last > 0 && !runs.axes.has(last)) {
       layout_.inner = runs.shape[last];
       layout_.outer /= layout_.inner;
     }
   }
 
-  /// Reduced axes that do not lie together move to the end.
-  View gathered(View x) const {
-    for (int axis = x.shape.rank() - 1, back = axis; axis >= 0; --axis) {
-      if (scattered_.has(axis)) x = AxisMove{axis, back--}(x);
+  /// Moves `gathered_axes_` to the end, in their order.
+  View gathered(const View& x) const {
+    View moved(x.data, x.dtype, {}, {});
+    const auto append = [&](int axis) {
+      moved.shape.push_back(x.shape[axis]);
+      moved.strides.push_back(x.strides[axis]);
+    };
+    std::uint64_t late = 0;
+    for (const std::int64_t axis : gathered_axes_) late |= std::uint64_t{1} << axis;
+    for (int axis = 0; axis < x.shape.rank(); ++axis) {
+      if ((late >> axis & 1) == 0) append(axis);
     }
-    return x;
+    for (const std::int64_t axis : gathered_axes_) append(static_cast<int>(axis));
+    return moved;
   }
 
   SetLayout layout_;
-  ReducedAxes scattered_;
+  Shape gathered_axes_;  ///< the reduced ones, if they do not lie together in the order of the search
   Pipeline load_;
   Pipeline store_;
   DType working_ = DType::none;

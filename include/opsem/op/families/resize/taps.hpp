@@ -64,6 +64,11 @@ class TapMaker {
                                : resize_step<float>(style_.mode, axis_);
   }
 
+  /// The lower neighbour is found in float32, which may round up to it.
+  static double floored_in_float32(double at) {
+    return std::fmax(at, std::floor(double{static_cast<float>(at)}));
+  }
+
   double coordinate(std::int64_t index) const {
     const bool tests_scale = style_.shortcut == ResizeShortcut::unit_scale || is_skipped_;
     if (tests_scale ? resize_scale<float>(axis_) == 1
@@ -73,14 +78,13 @@ class TapMaker {
       return exact_coordinate(style_.mode, axis_, index).value();
     if (style_.arithmetic == CoordinateArithmetic::by_scale)
       return coordinate_by_scale(style_.mode, axis_, index);
-    if (style_.in_float64()) {
-      // The lower neighbour is found in float32, which may round up to it.
-      const double at = coordinate_by_step(style_.mode, step(), index, /*fused=*/true);
-      return std::fmax(at, std::floor(double{static_cast<float>(at)}));
-    }
+    if (style_.in_float64())
+      return floored_in_float32(coordinate_by_step(style_.mode, step(), index, /*fused=*/true));
     if (style_.arithmetic == CoordinateArithmetic::by_widened_step &&
-        style_.mode == CoordinateMode::half_pixel)
-      return coordinate_by_step(style_.mode, step(), index);
+        style_.mode == CoordinateMode::half_pixel) {
+      const double at = coordinate_by_step(style_.mode, step(), index);
+      return style_.filter == ResizeFilter::linear ? at : floored_in_float32(at);
+    }
     const bool is_fused =
         style_.arithmetic == CoordinateArithmetic::by_fused_step ||
         (style_.arithmetic == CoordinateArithmetic::fused_but_innermost && !axis_.is_innermost);
