@@ -97,6 +97,8 @@ class SearchFold {
     if constexpr (has_floats<T>) {
       if (is_nan(element) || is_nan(winner)) return rivals.nan && is_nan(element) != is_nan(winner);
       const bool flushes = search_.contest.subnormals_tie_with_zero;
+      // A vector loop flushes the winner even where the plain one keeps it.
+      if (rivals.zeros && flushes && !search_.flushes_winner && flushed(winner) != winner) return true;
       const bool ties = flushes ? flushed(element) == flushed(winner) : element == winner;
       return rivals.zeros && ties && (element != winner || has_sign_bit(element) != has_sign_bit(winner));
     } else {

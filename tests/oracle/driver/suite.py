@@ -79,7 +79,8 @@ def in_family(family: str, suite: Suite, environment: Environment) -> tuple[Suit
     module = importlib.import_module(name)
     if environment.release not in getattr(module, "RELEASES", [suite.environments[-1].release]):
         return None
-    environment = replace(environment, family=family)
+    reruns = [*environment.isa_levels, *getattr(module, "RERUNS", ())]
+    environment = replace(environment, family=family, isa_levels=reruns)
     return Suite([environment], module.recorded, module.live), environment
 
 

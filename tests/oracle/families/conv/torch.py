@@ -125,6 +125,10 @@ CHOSEN = {
 }
 
 
+# With one thread, PyTorch keeps from oneDNN a kernel whose last two axes are 1x1, and can then refuse the call.
+RERUNS = [{"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}]
+
+
 def recorded(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:
     return recorded_cases(rng, OPERATORS, 8, CHOSEN)
 

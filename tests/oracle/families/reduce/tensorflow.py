@@ -25,6 +25,7 @@ from families.reduce.unsteady import (
     beside,
     both_zeros_win,
     fills_rows,
+    subnormal_wins,
 )
 from generators.dtypes import ALL_TYPES, INTEGERS
 from runners.protocol import Call, Tensor
@@ -74,7 +75,8 @@ def unsteady(question: Question) -> Mask | bool:
         return dtype in ("float32", "bfloat16") and beside(question, ~(x < inf))
     if question.kind not in EXTREMES or x.size == 0 or not fills_rows(question, dtype in HALVES):
         return False
-    return both_zeros_win(question, flushes=dtype != "float16")
+    tied = both_zeros_win(question, flushes=dtype != "float16")
+    return tied | subnormal_wins(question) if dtype == "bfloat16" else tied
 
 
 def precision(question: Question, result: str) -> str:
@@ -96,6 +98,7 @@ def corners() -> Iterator[tuple[Call, Question]]:
         yield ask(name, floats([[1, 2]]), [1], int64s([[1]]))
         yield ask(name, floats([[1, 2]]), [1], Tensor.of(1, "uint8"))
         yield ask(name, floats([[1, 2]]), [1], int64s(2**32 + 1))
+    yield ask("Max", floats([[-(2.0**-133)] * 9, [-1] * 9], "bfloat16"), [0], int64s([0]))
     yield ask("Max", floats([[[-1, 0.0]] * 2, [[-0.0, -1]] * 2]), [0, 2], int64s([0, 2]))
     yield ask("ArgMax", floats([[1, 2]]), [1], one, output_type="int8")
     yield ask("Mean", floats([[60000, 60000]], "float16"), [1], one)

@@ -56,6 +56,12 @@ def beside(question: Question, special: Mask) -> Mask:
     return spared
 
 
+def subnormal_wins(question: Question) -> Mask:
+    """A vector loop flushes such a bfloat16, and the tail keeps it."""
+    winners = _winners(question, question.x.array)
+    return np.asarray((winners != 0) & (np.abs(winners) < np.finfo(np.float32).tiny))
+
+
 def fills_rows(question: Question, columns_too: bool = False) -> bool:
     """Whether Eigen's tensor reductions have a whole vector of a set's elements, or of neighbouring sets."""
     pattern, sizes = question.runs()
