@@ -11,21 +11,24 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
 
-/// Insertions, deletions and replacements, ignoring case.
+/// Insertions, deletions, replacements and swaps of neighbours, ignoring case.
 inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
   const auto least = [](std::size_t x, std::size_t y) { return x < y ? x : y; };
-  Vector<std::size_t> row;
-  for (std::size_t column = 0; column <= b.size(); ++column) row.push_back(column);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t column = 1; column <= b.size(); ++column) {
-      const std::size_t replaced = diagonal + (lower(letter) == lower(b[column - 1]) ? 0 : 1);
-      diagonal = row[column];
-      row[column] = least(replaced, least(row[column], row[column - 1]) + 1);
+  const std::size_t width = b.size() + 1;
+  Vector<std::size_t> rows(3 * width);
+  const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[i % 3 * width + j]; };
+  const auto same = [&](std::size_t i, std::size_t j) { return lower(a[i - 1]) == lower(b[j - 1]); };
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j < width; ++j) {
+      std::size_t cost = i + j;
+      if (i > 0 && j > 0)
+        cost = least(at(i - 1, j - 1) + (same(i, j) ? 0 : 1), least(at(i - 1, j), at(i, j - 1)) + 1);
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) cost = least(cost, at(i - 2, j - 2) + 1);
+      at(i, j) = cost;
     }
   }
-  return row.back();
+  return at(a.size(), b.size());
 }
 
 class Suggester {

@@ -19,6 +19,7 @@ enum class PoolScan : std::uint8_t {
   first_number,
   last_nan,
   last_not_below,
+  nan_only_first,
   open,  ///< as `first_number`, but a result that the order would change is unspecified
   four_lanes,
   four_columns,  ///< needs undilated windows and channels first
@@ -148,6 +149,7 @@ struct MaximumPooler {
   struct Seen {
     T best;
     std::int64_t offset = -1;
+    bool has_begun = false;
     bool has_nan = false;
     bool has_subnormal = false;
     bool has_both_zeros = false;  ///< and nothing larger
@@ -163,8 +165,10 @@ struct MaximumPooler {
       if (scanning.scan == PoolScan::last_not_below) wins = !(seen.best > value);
       if (is_nan(value)) {
         seen.has_nan = true;
-        wins = wins || scanning.scan == PoolScan::last_nan;
+        wins = wins || scanning.scan == PoolScan::last_nan ||
+               (scanning.scan == PoolScan::nan_only_first && !seen.has_begun);
       }
+      seen.has_begun = true;
       if (value == seen.best && has_sign_bit(value) != has_sign_bit(seen.best)) seen.has_both_zeros = true;
     }
     if (!wins && !(value > seen.best)) return;

@@ -36,7 +36,9 @@ inline constexpr auto explicit_pool_padding =
           given(PoolFact::other_axis_padded, bad_attribute("it cannot pad the batch or the channels")));
 
 inline constexpr auto channel_pool =
-    given(PoolFact::channel_window, PoolScan::open, PoolStart::minus_infinity,
+    given(PoolFact::channel_window, PoolScan::nan_only_first, PoolStart::minus_infinity,
+          given(PoolFact::eight_channel_taps, PoolScan::open),
+          on(float64, given(PoolFact::four_channel_taps, PoolScan::open)),
           when("data_format", "NCHW", unknown("opsem pools over channels only where they come last")),
           when("padding", "EXPLICIT", bad_attribute("a window over channels takes no explicit padding")));
 

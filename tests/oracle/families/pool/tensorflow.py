@@ -86,6 +86,8 @@ def fixed_cases(rng: np.random.Generator) -> Iterator[Case]:
     for taps in (2, 3):
         depth = [1, 1, 1, taps]
         yield given("channels", op, (1, 2, 1, 4), ksize=depth, strides=depth, padding="VALID")
+    specials = [[[[np.nan, 1, -np.inf, np.nan, 0.0, -0.0, -0.0, 0.0]]]]
+    yield given("channels", op, specials, ksize=[1, 1, 1, 2], strides=[1, 1, 1, 2], padding="VALID")
     window: dict[str, Any] = {"ksize": [1, 1, 2, 1], "strides": [1, 1, 1, 1], "padding": "EXPLICIT"}
     for pads in ([], [0] * 4, [1] + [0] * 7, [0] * 5 + [2, 0, 0], [0] * 5 + [-1, 0, 0]):
         yield given("explicit", op, (1, 1, 3, 1), explicit_paddings=pads, **window)

@@ -80,6 +80,8 @@ class PoolGeometryReader {
     note(before.is_given || after.is_given, PoolFact::pads_listed);
     note(kernel.batch != 1 || strides.batch != 1, PoolFact::batch_window);
     note(kernel.channel != 1, PoolFact::channel_window);
+    note(kernel.channel >= 4, PoolFact::four_channel_taps);
+    note(kernel.channel >= 8, PoolFact::eight_channel_taps);
     note(strides.channel != 1, PoolFact::channel_stride);
     note((before.batch | before.channel | after.batch | after.channel) != 0, PoolFact::other_axis_padded);
     note(rank() > spatial_axes, PoolFact::over_three_axes);
