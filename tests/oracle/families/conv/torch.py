@@ -125,7 +125,7 @@ CHOSEN = {
 }
 
 
-# With one thread, PyTorch keeps from oneDNN a kernel whose last two axes are 1x1, and can then refuse the call.
+# On one thread, a kernel that ends in 1x1 does not go to oneDNN, and the call can then be refused.
 RERUNS = [{"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}]
 
 
