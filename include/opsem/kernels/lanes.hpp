@@ -98,6 +98,7 @@ Hazard lane_loop(const LoopArgs& args) {
     }
   }
   constexpr SignedLanes<V> none = {};
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): integer lanes have no padding
   return any(Rule::hazard) ? hazard_if(std::memcmp(&met, &none, sizeof met) != 0, Rule::hazard)
                            : Hazard::none;
 }
