@@ -97,7 +97,8 @@ TEST_CASE("threads do not change a resize") {
   for (std::size_t index = 0; index < x.size(); ++index) x[index] = static_cast<float>(index * index % 251);
   const View input(x.data(), {1, 3, 70, 90});
   for (const std::string mode : {"nearest", "bilinear", "bicubic"}) {
-    const Plan plan = find(interpolate + "(size=[151,203], mode=" + mode + ')')->prepare({input}).value();
+    const Plan plan =
+        find(detail::concat(interpolate, "(size=[151,203], mode=", mode, ')'))->prepare({input}).value();
     std::vector<float> alone(std::size_t{3} * 151 * 203);
     std::vector<float> shared(alone.size());
     std::vector<char> scratch(plan.scratch_bytes());
