@@ -24,6 +24,7 @@ class Tensor {
     if (!type.shape.is_static()) return invalid("cannot allocate a tensor of shape ", type.shape);
     Tensor tensor;
     tensor.type_ = type;
+    tensor.type_.constant.reset();
     tensor.size_ = static_cast<std::size_t>(element_count(type.shape).value_or(0));
     // calloc reports failure without exceptions, and touches no page that is not used.
     std::size_t space = tensor.size_bytes() + alignment;
@@ -65,6 +66,16 @@ class Tensor {
 };
 
 using Tensors = detail::Vector<Tensor>;
+
+namespace detail {
+
+inline TensorTypes constant_types(Span<Tensor> tensors) {
+  TensorTypes types;
+  for (const Tensor& tensor : tensors) types.push_back(tensor.constant_type());
+  return types;
+}
+
+}  // namespace detail
 
 /// A Python scalar as an operand. See `weak`.
 template <class T>

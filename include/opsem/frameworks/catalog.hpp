@@ -71,16 +71,20 @@ Result<Operator> find(std::string_view name, Span<Attribute> attributes = {}) {
   return find<Deferred>(*parsed);
 }
 
+/// Leaves required attributes open, such as scales and window sizes, for `diff` and the hard inputs to vary.
+template <class Deferred = void>
+Result<Operator> find_open(std::string_view text) {
+  const auto name = parse_operator_name(text);
+  const auto binding = name ? detail::find_binding(detail::catalog<Deferred>(), name->op) : name.status();
+  if (!binding) return binding.status();
+  return Operator::open_from(*binding, name->release, name->backend, name->attributes);
+}
+
 /// Unlike `find`, it does without the required attributes.
 template <class Deferred = void>
 Result<Explanation> explain(std::string_view name) {
-  const auto parsed = parse_operator_name(name);
-  const auto binding =
-      parsed ? detail::find_binding(detail::catalog<Deferred>(), parsed->op) : parsed.status();
-  if (!binding) return binding.status();
-  const auto meaning =
-      detail::resolve(binding->declaration, parsed->release, parsed->backend, parsed->attributes);
-  return meaning ? Result<Explanation>(detail::explain(*binding, *meaning)) : meaning.status();
+  const auto op = find_open<Deferred>(name);
+  return op ? Result<Explanation>(detail::explain(op->binding(), op->meaning())) : op.status();
 }
 
 /// `framework.Op`, in alphabetical order.

@@ -7,14 +7,11 @@
 #include <string>
 #include <string_view>
 
-#include "opsem/core/tolerance.hpp"
+#include "opsem/check/reply.hpp"
 #include "opsem/io/file.hpp"
 #include "opsem/io/tensor_json.hpp"
 
 OPSEM_BEGIN_NAMESPACE
-
-/// For each output, row-major positions.
-using Positions = detail::Vector<detail::Vector<std::size_t>>;
 
 struct Case {
   std::string id;
@@ -42,28 +39,6 @@ inline Status read_tensors(const Json& list, std::string_view role, Tensors& ten
     const auto tensor = tensor_from_json(item);
     if (!tensor) return tensor.status().within(role, ' ', tensors.size());
     tensors.push_back(*tensor);
-  }
-  return {};
-}
-
-inline Status read_name(const Json& json, OperatorName& name) {
-  if (!field(json, "op").is_string()) return invalid("a case needs an op");
-  const auto parsed = parse_operator_name(field(json, "op").get<std::string>());
-  if (!parsed) return parsed.status();
-  name = *parsed;
-  for (const auto& [key, part] : {std::pair("version", &name.release), std::pair("backend", &name.backend)}) {
-    const Json& given = field(json, key);
-    if (given.is_null()) continue;
-    if (!given.is_string()) return invalid(key, " must be a string");  // as a number, 2.10 would be 2.1
-    if (!part->empty() && given != *part) return invalid("op names another ", key, " than the field does");
-    *part = given.get<std::string>();
-  }
-  const Json& attributes = field(json, "attrs");
-  if (!attributes.is_null() && !attributes.is_object()) return invalid("attrs must be an object");
-  for (const auto& item : attributes.items()) {
-    const auto value = attribute_from_json(item.value());
-    if (!value) return value.status().within(Quoted{item.key()});
-    name.attributes.emplace_back(item.key(), *value);
   }
   return {};
 }

@@ -1,4 +1,4 @@
-// One element to and from text, for tensor literals and case files alike.
+// One element from text, for tensor literals and case files alike.
 #pragma once
 
 #include <cmath>
@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include "opsem/core/scanner.hpp"
-#include "opsem/core/tensor.hpp"
+#include "opsem/core/tensor_text.hpp"
 #include "opsem/rules/cast.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -56,31 +56,6 @@ inline Status set_element(Tensor& tensor, std::size_t position, std::string_view
   });
   return parsed ? Status()
                 : invalid("element ", position, ", ", Quoted{text}, ", is not a value of ", tensor.dtype());
-}
-
-/// A float always shows a point or an exponent. `nan`, `inf` and `-inf` are spelt so.
-template <class Float>
-std::string float_text(Float value) {
-  if (std::isnan(value)) return "nan";
-  const std::string text = concat(value);
-  return text.find_first_of(".ei") == std::string::npos ? text + ".0" : text;
-}
-
-/// A float narrower than a double is written in as few digits as tell it from its float32 neighbours.
-inline std::string element_text(const Tensor& tensor, std::size_t position) {
-  std::string text;
-  visit_dtype(tensor.dtype(), [&](auto tag) {
-    const auto value = widen(tensor.at<typename decltype(tag)::type>(position));
-    using Value = std::remove_const_t<decltype(value)>;
-    if constexpr (std::is_same_v<Value, bool>) {
-      text = value ? "true" : "false";
-    } else if constexpr (std::is_integral_v<Value>) {
-      text = concat(+value);
-    } else {
-      text = float_text(value);
-    }
-  });
-  return text;
 }
 
 }  // namespace detail

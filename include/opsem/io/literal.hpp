@@ -144,19 +144,6 @@ inline Status scan_dims(Scanner& scanner, Shape& shape) {
   });
 }
 
-inline void write_lists(const Tensor& tensor, int axis, std::size_t& position, std::string& text) {
-  if (axis == tensor.shape().rank()) {
-    text += element_text(tensor, position++);
-    return;
-  }
-  text += '[';
-  for (std::int64_t index = 0; index < tensor.shape()[axis]; ++index) {
-    if (index > 0) text += ", ";
-    write_lists(tensor, axis + 1, position, text);
-  }
-  text += ']';
-}
-
 }  // namespace detail
 
 /// Without a type, integers are int32 and other numbers float32. A value that does not fit is an error.
@@ -181,15 +168,6 @@ inline Result<TensorType> parse_tensor_type(std::string_view text) {
   if (status) status = detail::scan_dims(scanner, type.shape);
   if (status && !scanner.done()) status = scanner.expected("the end");
   return {std::move(type), status.within("type ", detail::Quoted{text})};
-}
-
-/// The elements as nested lists. An empty tensor is `[]`, whatever its shape.
-inline std::string to_string(const Tensor& tensor) {
-  if (tensor.size() == 0) return "[]";
-  std::string text;
-  std::size_t position = 0;
-  detail::write_lists(tensor, 0, position, text);
-  return text;
 }
 
 OPSEM_END_NAMESPACE

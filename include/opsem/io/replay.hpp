@@ -13,34 +13,6 @@
 
 OPSEM_BEGIN_NAMESPACE
 
-/// What opsem says to one call.
-struct Reply {
-  Status status;
-  Tensors outputs;                          ///< if the status has outputs
-  Positions unspecified;                    ///< likewise
-  Provenance provenance;                    ///< if the operator was found
-  std::optional<Tolerance> tolerance = {};  ///< if it is approximate on these inputs
-};
-
-inline Reply reply_to(const Result<Operator>& op, Span<Tensor> inputs) {
-  if (!op) return {op.status(), {}, {}, {}};
-  Tensors masks;
-  const auto outputs = op->evaluate(inputs, &masks);
-  Reply reply = {outputs.status(), {}, {}, op->provenance()};
-  if (!reply.status.has_outputs()) return reply;
-  reply.outputs = outputs.value_even_if_unspecified();
-  TensorTypes types;
-  for (const Tensor& input : inputs) types.push_back(input.constant_type());
-  reply.tolerance = op->tolerance(types).value();
-  for (const Tensor& mask : masks) {
-    auto& positions = reply.unspecified.emplace_back();
-    for (std::size_t position = 0; !reply.status && position < mask.size(); ++position) {
-      if (mask.at<bool>(position)) positions.push_back(position);
-    }
-  }
-  return reply;
-}
-
 /// Where outputs are optional, a case asks for as many as it expects, unless it gives `num_outputs` itself.
 inline Reply reply_to(const Case& given) {
   if (!given.status) return {given.status, {}, {}, {}};

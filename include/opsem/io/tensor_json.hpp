@@ -49,6 +49,28 @@ inline Result<AttributeValue> attribute_from_json(const Json& json) {
                              Quoted{text});
 }
 
+inline Status read_name(const Json& json, OperatorName& name) {
+  if (!field(json, "op").is_string()) return invalid("it needs an op");
+  const auto parsed = parse_operator_name(field(json, "op").get<std::string>());
+  if (!parsed) return parsed.status();
+  name = *parsed;
+  for (const auto& [key, part] : {std::pair("version", &name.release), std::pair("backend", &name.backend)}) {
+    const Json& given = field(json, key);
+    if (given.is_null()) continue;
+    if (!given.is_string()) return invalid(key, " must be a string");  // as a number, 2.10 would be 2.1
+    if (!part->empty() && given != *part) return invalid("op names another ", key, " than the field does");
+    *part = given.get<std::string>();
+  }
+  const Json& attributes = field(json, "attrs");
+  if (!attributes.is_null() && !attributes.is_object()) return invalid("attrs must be an object");
+  for (const auto& item : attributes.items()) {
+    const auto value = attribute_from_json(item.value());
+    if (!value) return value.status().within(Quoted{item.key()});
+    name.attributes.emplace_back(item.key(), *value);
+  }
+  return {};
+}
+
 inline Status read_quantization(const Json& json, TensorType& type) {
   Attributes fields;
   for (const char* key : {"scale", "zero_point", "axis"}) {
@@ -63,22 +85,36 @@ inline Status read_quantization(const Json& json, TensorType& type) {
   return quantization.status();
 }
 
-inline Result<TensorType> type_from_json(const Json& json) {
-  const Json& name = field(json, "dtype");
-  const Json& dims = field(json, "shape");
-  const Json& weak = field(json, "weak");
-  if (!name.is_string() || !dims.is_array()) return invalid("a tensor needs a dtype and a shape");
-  if (!weak.is_null() && !weak.is_boolean()) return invalid("weak must be true or false");
-  const auto dtype = dtype_named(name.get<std::string>());
-  if (!dtype) return unsupported(unknown_dtype_message(name.get<std::string>()));
-  TensorType type(*dtype, {});
-  type.weak = weak == true;
-  for (const Json& item : dims) {
-    const std::int64_t dim = parse_element<std::int64_t>(scalar_text(item)).value_or(-1);
-    if (dim < 0) return invalid(Quoted{scalar_text(item)}, " is not a dim");
+inline Status read_dtype(const Json& json, TensorType& type) {
+  const std::string name = scalar_text(field(json, "dtype"));
+  const auto dtype = dtype_named(name);
+  if (dtype) type.dtype = *dtype;
+  return dtype ? Status() : unsupported(unknown_dtype_message(name));
+}
+
+/// An unknown dim is null.
+inline Status read_shape(const Json& json, bool allows_unknown, TensorType& type) {
+  if (!field(json, "shape").is_array()) return invalid("a shape is a list of dims");
+  type.shape = {};
+  for (const Json& item : field(json, "shape")) {
+    const std::int64_t dim = parse_element<std::int64_t>(scalar_text(item)).value_or(unknown_dim);
+    if (dim < 0 && !(allows_unknown && item.is_null()))
+      return invalid(Quoted{scalar_text(item)}, " is not a dim");
     type.shape.push_back(dim);
   }
-  const Status status = read_quantization(json, type);
+  return {};
+}
+
+inline Result<TensorType> type_from_json(const Json& json) {
+  const Json& weak = field(json, "weak");
+  if (!field(json, "dtype").is_string() || !field(json, "shape").is_array())
+    return invalid("a tensor needs a dtype and a shape");
+  if (!weak.is_null() && !weak.is_boolean()) return invalid("weak must be true or false");
+  TensorType type;
+  type.weak = weak == true;
+  Status status = read_dtype(json, type);
+  if (status) status = read_shape(json, /*allows_unknown=*/false, type);
+  if (status) status = read_quantization(json, type);
   return {std::move(type), status};
 }
 
@@ -99,11 +135,34 @@ inline Result<Tensor> tensor_from_json(const Json& json) {
   return tensor;
 }
 
+inline Json real_json(double value) { return std::isfinite(value) ? Json(value) : Json(float_text(value)); }
+
 template <class T>
 Json list_json(Span<T> items) {
   Json list = Json::array();
   for (const T& item : items) list.push_back(item);
   return list;
+}
+
+inline Json attribute_json(const AttributeValue& value) {
+  using Kind = AttributeValue::Kind;
+  if (value.kind() == Kind::none) return {};
+  if (value.kind() == Kind::text) return value.text();
+  if (value.kind() == Kind::boolean) return value.integers()[0] != 0;
+  Json items = list_json(value.integers());
+  for (const double real : value.kind() == Kind::real ? value.reals() : Span<double>())
+    items.push_back(real_json(real));
+  return value.is_list() ? items : items[0];
+}
+
+/// The fields `op`, `version`, `backend` and `attrs` of a case or a node.
+inline Json name_json(const OperatorName& name) {
+  Json json = {{"op", name.op}};
+  if (!name.release.empty()) json["version"] = name.release;
+  if (!name.backend.empty()) json["backend"] = name.backend;
+  json["attrs"] = Json::object();
+  for (const auto& [key, value] : name.attributes) json["attrs"][key] = attribute_json(value);
+  return json;
 }
 
 /// An unknown dim is null, and so is the shape of an unknown rank.
@@ -121,13 +180,14 @@ inline Json type_json(const TensorType& type) {
 }
 
 inline Json tensor_json(const Tensor& tensor) {
+  if (tensor.type().omitted()) return {};
   Json data = Json::array();
   visit_dtype(tensor.dtype(), [&](auto tag) {
     using T = typename decltype(tag)::type;
     for (std::size_t position = 0; position < tensor.size(); ++position) {
       const auto value = widen(tensor.at<T>(position));
       if constexpr (is_float(dtype_of<T>)) {
-        data.push_back(std::isfinite(value) ? Json(double{value}) : Json(float_text(value)));
+        data.push_back(real_json(value));
       } else {
         data.push_back(value);
       }

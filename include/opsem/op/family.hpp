@@ -49,7 +49,26 @@ struct Signature {
   bool takes_quantized_inputs = false;
   bool refuses_omitted_inputs = false;  ///< an optional one can only be left off the end
   bool runs_in_place = true;
+  bool is_elementwise = true;  ///< each result depends on one element of each input
+
+  constexpr std::size_t input_count() const {
+    std::size_t count = 0;
+    for_each_word(inputs, [&](std::string_view /*name*/) { ++count; });
+    return count;
+  }
 };
+
+constexpr Signature mixing(Signature signature) {
+  signature.is_elementwise = false;
+  return signature;
+}
+
+/// Of an operator that reads its inputs in another order than it writes its output.
+constexpr Signature structural_signature(std::string_view inputs, std::size_t required_inputs) {
+  Signature signature = mixing({inputs, required_inputs});
+  signature.runs_in_place = false;
+  return signature;
+}
 
 struct Inference {
   TensorTypes outputs;

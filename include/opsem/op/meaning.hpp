@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -120,7 +121,7 @@ struct Meaning {
 
   /// Only the terms that ask for `fact`, as if it held.
   Meaning under(Situation fact) const {
-    Meaning narrowed = {name, release, backend, opset, provenance, attributes, {}};
+    Meaning narrowed = {name, release, backend, opset, provenance, attributes, {}, definition};
     for (Term term : terms) {
       if (!includes(term.condition.situation, fact)) continue;
       term.condition.situation = term.condition.situation.without(fact);
@@ -136,6 +137,9 @@ struct Meaning {
   Provenance provenance;
   Attributes attributes;  ///< with the defaults filled in
   Vector<Term> terms;     ///< those that hold here
+
+  /// What terms cannot hold, for the family that knows its type: a graph's nodes.
+  std::shared_ptr<const void> definition;
 };
 
 /// `role` is "x", or "the output".

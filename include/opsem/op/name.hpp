@@ -75,6 +75,16 @@ inline Status scan_operator_name(Scanner& scanner, OperatorName& name) {
 
 }  // namespace detail
 
+inline std::string to_string(const OperatorName& name) {
+  std::string attributes;
+  for (const auto& [key, value] : name.attributes)
+    detail::append_item(attributes, key, '=', to_string(value));
+  std::string text = name.op;
+  if (!name.release.empty()) text += detail::concat('@', name.release);
+  if (!name.backend.empty()) text += detail::concat('/', name.backend);
+  return attributes.empty() ? text : detail::concat(text, '(', attributes, ')');
+}
+
 inline Result<OperatorName> parse_operator_name(std::string_view text) {
   OperatorName name;
   detail::Scanner scanner(text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -30,17 +31,56 @@ constexpr DTypeSet loop_types(DTypeSet operands) {
 }  // namespace detail
 
 /// A framework's operator at one release and backend, with its attributes. Get one from `find` or `bind`.
-/// Inputs come in the framework's order; optional ones at the end may be left off.
+/// Inputs come in the framework's order; optional ones at the end may be left off. A graph can be one too.
 class Operator {
  public:
   static Result<Operator> from(const detail::Binding& binding, std::string_view release,
                                std::string_view backend, Span<Attribute> attributes) {
+    auto op = open_from(binding, release, backend, attributes);
+    if (op && op->is_open()) return op->missing_attribute();
+    return op;
+  }
+
+  /// Required attributes may be missing.
+  static Result<Operator> open_from(const detail::Binding& binding, std::string_view release,
+                                    std::string_view backend, Span<Attribute> attributes) {
     auto meaning = detail::resolve(binding.declaration, release, backend, attributes);
     if (!meaning) return meaning.status();
-    if (const Status status = detail::check_required_attributes(*meaning); !status)
-      return status.within(meaning->name);
-    return Operator(std::move(*meaning), binding);
+    return Operator(binding, std::move(*meaning),
+                    {detail::full_name(binding.declaration),
+                     std::string(release),
+                     std::string(backend),
+                     {attributes.begin(), attributes.end()}});
   }
+
+  Operator(const detail::Binding& binding, detail::Meaning&& meaning, OperatorName&& spelling)
+      : binding_(binding),
+        meaning_(std::move(meaning)),
+        spelling_(std::move(spelling)),
+        is_open_(!detail::check_required_attributes(meaning_)) {}
+
+  /// A required attribute is missing, so every call is refused. See `find_open`.
+  bool is_open() const { return is_open_; }
+
+  /// The same operator with these attributes added or replaced. It may be open.
+  Result<Operator> with(Span<Attribute> changes) const {
+    if (changes.empty()) return *this;
+    if (meaning_.definition) return invalid(name(), ": a graph has no attributes");
+    Attributes all(changes.begin(), changes.end());
+    for (const Attribute& kept : spelling_.attributes) {
+      const auto replaces = [&](const Attribute& change) { return change.name == kept.name; };
+      if (std::none_of(changes.begin(), changes.end(), replaces)) all.push_back(kept);
+    }
+    return open_from(binding_, spelling_.release, spelling_.backend, all);
+  }
+
+  /// As it was asked for, without the defaults.
+  const OperatorName& spelling() const { return spelling_; }
+
+  // For opsem's own layers.
+  const detail::Binding& binding() const { return binding_; }
+  const detail::Meaning& meaning() const { return meaning_; }
+  const detail::Signature& signature() const { return binding_.family->signature; }
 
   /// `paddle.floor_divide@2.4`.
   const std::string& name() const { return meaning_.name; }
@@ -90,73 +130,38 @@ class Operator {
       if (!output.shape.is_static())
         return invalid(name(), ": the output's shape depends on an input's data; give that as a constant");
     }
-    const auto executable = family_->prepare(meaning_, padded(inputs), loops_);
+    const auto executable = binding_.family->prepare(meaning_, padded(inputs), binding_.loops);
     if (!executable) return executable.status().within(name());
     TensorTypes kept(inputs.begin(), inputs.end());
     for (TensorType& input : kept) input.constant.reset();
     return Plan(name(), std::move(kept), std::move(inference->outputs), *executable,
-                family_->signature.runs_in_place);
+                signature().runs_in_place);
   }
 
-  /// Prepares, allocates the outputs and runs. If `masks` is given, it receives for each output a bool tensor
-  /// that marks the unspecified elements.
+  /// Prepares, with every input as a constant, and has the plan evaluate.
   Result<Tensors> evaluate(Span<Tensor> inputs, Tensors* masks = nullptr) const {
-    TensorTypes types;
     detail::Vector<View> views;
-    for (const Tensor& input : inputs) {
-      types.push_back(input.constant_type());
-      views.push_back(input.view());
-    }
-    const auto plan = prepare(types);
-    if (!plan) return plan.status();
-
-    Tensors outputs;
-    Tensors scratch;
-    detail::Vector<MutableView> output_views;
-    RunOptions options;
-    Status status;
-    const auto allocate = [&](const TensorType& type, Tensors& owner) {
-      auto tensor = Tensor::zeros(type);
-      if (!tensor) status = tensor.status();
-      return tensor ? owner.emplace_back(*tensor).mutable_view() : MutableView();
-    };
-    if (masks != nullptr) masks->clear();
-    for (const TensorType& type : plan->outputs()) {
-      output_views.push_back(allocate(type, outputs));
-      if (masks != nullptr) options.unspecified_masks.push_back(allocate({DType::bool_, type.shape}, *masks));
-    }
-    options.scratch_bytes = plan->scratch_bytes();
-    options.scratch =
-        allocate({DType::uint8, {static_cast<std::int64_t>(options.scratch_bytes)}}, scratch).data;
-    if (!status) return status.within(name());
-    status = plan->run(views, output_views, options);
-    return {std::move(outputs), status};
+    for (const Tensor& input : inputs) views.push_back(input.view());
+    const auto plan = prepare(detail::constant_types(inputs));
+    return plan ? plan->evaluate(views, masks) : plan.status();
   }
 
  private:
-  Operator(detail::Meaning&& meaning, const detail::Binding& binding)
-      : meaning_(std::move(meaning)), family_(binding.family), loops_(binding.loops) {}
-
-  std::size_t input_count() const {
-    std::size_t count = 0;
-    detail::for_each_word(family_->signature.inputs, [&](std::string_view /*name*/) { ++count; });
-    return count;
-  }
+  Status missing_attribute() const { return detail::check_required_attributes(meaning_).within(name()); }
 
   TensorTypes padded(Span<TensorType> inputs) const {
     TensorTypes all(inputs.begin(), inputs.end());
-    all.resize(input_count());
+    all.resize(signature().input_count());
     return all;
   }
 
   Status check_input(const TensorType& input, bool required) const {
-    if (input.omitted() && family_->signature.refuses_omitted_inputs)
+    if (input.omitted() && signature().refuses_omitted_inputs)
       return refused(Refusal::dtype, "it cannot be omitted");
     if (input.omitted()) return required ? invalid("it cannot be omitted") : Status();
     if (input.weak && input.shape != Shape()) return invalid("a Python scalar is 0-d, not ", input.shape);
-    if (input.weak && !family_->signature.takes_python_scalars)
-      return unsupported("it cannot be a Python scalar");
-    if (input.quantization && !family_->signature.takes_quantized_inputs)
+    if (input.weak && !signature().takes_python_scalars) return unsupported("it cannot be a Python scalar");
+    if (input.quantization && !signature().takes_quantized_inputs)
       return unsupported("it cannot carry a scale");
     const Status status = check_limits(input.dtype, input.shape);
     if (!status || !input.constant) return status;
@@ -166,16 +171,16 @@ class Operator {
   }
 
   Result<detail::Inference> analyse(Span<TensorType> inputs) const {
-    const detail::Signature& signature = family_->signature;
-    if (inputs.size() < signature.required_inputs || inputs.size() > input_count()) {
-      return invalid(name(), ": its inputs are ", detail::list_words(signature.inputs), "; the call has ",
+    if (is_open_) return missing_attribute();
+    if (inputs.size() < signature().required_inputs || inputs.size() > signature().input_count()) {
+      return invalid(name(), ": its inputs are ", detail::list_words(signature().inputs), "; the call has ",
                      inputs.size());
     }
     for (std::size_t index = 0; index < inputs.size(); ++index) {
-      const Status status = check_input(inputs[index], index < signature.required_inputs);
+      const Status status = check_input(inputs[index], index < signature().required_inputs);
       if (!status) return status.within(name(), ": input ", index);
     }
-    auto inference = family_->infer(meaning_, padded(inputs));
+    auto inference = binding_.family->infer(meaning_, padded(inputs));
     if (!inference) return inference.status().within(name());
     for (const TensorType& output : inference->outputs) {
       if (const Status status = check_limits(output.dtype, output.shape); !status)
@@ -184,9 +189,10 @@ class Operator {
     return inference;
   }
 
+  detail::Binding binding_;
   detail::Meaning meaning_;
-  const detail::FamilyHooks* family_;
-  LoopSource loops_;
+  OperatorName spelling_;
+  bool is_open_;
 };
 
 /// The operator that a declaration describes, without the catalog. Only its own rules are instantiated, and

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "opsem/core/tensor.hpp"
 #include "opsem/op/buffers.hpp"
 #include "opsem/op/family.hpp"
 
@@ -26,6 +27,32 @@ class Plan {
       if (count > 0) std::memset(mask.data, 0, count);
     }
     return executable_->run(inputs, outputs, options).within(name_);
+  }
+
+  /// Allocates the outputs and the scratch, and runs. If `masks` is given, it receives for each output a bool
+  /// tensor that marks the unspecified elements.
+  Result<Tensors> evaluate(Span<View> inputs, Tensors* masks = nullptr) const {
+    Tensors outputs;
+    Tensors scratch;
+    detail::Vector<MutableView> output_views;
+    RunOptions options;
+    Status status;
+    const auto allocate = [&](const TensorType& type, Tensors& owner) {
+      auto tensor = Tensor::zeros(type);
+      if (!tensor) status = tensor.status();
+      return tensor ? owner.emplace_back(*tensor).mutable_view() : MutableView();
+    };
+    if (masks != nullptr) masks->clear();
+    for (const TensorType& type : outputs_) {
+      output_views.push_back(allocate(type, outputs));
+      if (masks != nullptr) options.unspecified_masks.push_back(allocate({DType::bool_, type.shape}, *masks));
+    }
+    options.scratch_bytes = scratch_bytes();
+    options.scratch =
+        allocate({DType::uint8, {static_cast<std::int64_t>(options.scratch_bytes)}}, scratch).data;
+    if (!status) return status.within(name_);
+    status = run(inputs, output_views, options);
+    return {std::move(outputs), status};
   }
 
  private:

@@ -188,12 +188,6 @@ inline Result<SharedExecutable> prepare_conv(const Meaning& meaning, Span<Tensor
   return assembler.finish(std::move(run), geometry->context);
 }
 
-constexpr Signature conv_signature(std::string_view inputs, std::size_t required) {
-  Signature signature = {inputs, required};
-  signature.runs_in_place = false;
-  return signature;
-}
-
 template <int X, int Bias, int Lengths>
 struct ConvFamily {
   static constexpr auto defaults = vocabulary::group(rules::Cast{});
@@ -216,19 +210,20 @@ struct ConvFamily {
 namespace families {
 
 struct Conv : detail::ConvFamily<0, 2, detail::ConvOperands::absent> {
-  static constexpr detail::Signature signature = detail::conv_signature("x|weights|bias", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("x|weights|bias", 2);
 };
 
 struct UnbiasedConv : detail::ConvFamily<0, detail::ConvOperands::absent, detail::ConvOperands::absent> {
-  static constexpr detail::Signature signature = detail::conv_signature("x|weights", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("x|weights", 2);
 };
 
 struct ConvToShape : detail::ConvFamily<0, detail::ConvOperands::absent, 2> {
-  static constexpr detail::Signature signature = detail::conv_signature("x|weights|output_shape", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("x|weights|output_shape", 2);
 };
 
 struct ConvInputGradient : detail::ConvFamily<2, detail::ConvOperands::absent, 0> {
-  static constexpr detail::Signature signature = detail::conv_signature("input_sizes|filter|out_backprop", 3);
+  static constexpr detail::Signature signature =
+      detail::structural_signature("input_sizes|filter|out_backprop", 3);
 };
 
 }  // namespace families

@@ -23,7 +23,7 @@ namespace families {
 /// A declaration gives a quantization rule and a DegenerateRange.
 class DynamicQuantize {
  public:
-  static constexpr detail::Signature signature = {"x", 1};
+  static constexpr detail::Signature signature = detail::mixing({"x", 1});
   static constexpr auto defaults =
       vocabulary::group(vocabulary::accepts(dtypes::float32), rules::FindRange{});
   static constexpr DTypeSet extra_types(DTypeSet /*operands*/) { return {}; }

@@ -70,7 +70,7 @@ namespace families {
 
 /// Its axis is the attribute `axis` or `dim`. A declaration also gives an IndexShape.
 struct GatherSlices : detail::GatherFamilyOf<GatherSlices> {
-  static constexpr detail::Signature signature = signature_of("data|indices", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("data|indices", 2);
 
   static Status lay_out(detail::GatherCall& call) {
     const auto indices = as_taken(call.indices, call.meaning.option<IndexShape>(call.context));
@@ -104,7 +104,7 @@ struct GatherSlices : detail::GatherFamilyOf<GatherSlices> {
 /// Its axis is an input, of the `gather_axis_types`. The data and the indices share their first `batch_dims`
 /// dims.
 struct GatherBatchedSlices : detail::GatherFamilyOf<GatherBatchedSlices> {
-  static constexpr detail::Signature signature = signature_of("data|indices|axis", 3);
+  static constexpr detail::Signature signature = detail::structural_signature("data|indices|axis", 3);
 
   static Status lay_out(detail::GatherCall& call) {
     const TensorType& axis = call.inputs[2];
@@ -155,7 +155,7 @@ struct GatherBatchedSlices : detail::GatherFamilyOf<GatherBatchedSlices> {
 /// An index for each element of the output. Its axis is the attribute `axis` or `dim`. A declaration also
 /// gives an IndexFit.
 struct GatherSingleElements : detail::GatherFamilyOf<GatherSingleElements> {
-  static constexpr detail::Signature signature = signature_of("data|indices", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("data|indices", 2);
 
   static Status lay_out(detail::GatherCall& call) {
     const auto fit = call.meaning.option<IndexFit>(call.context);

@@ -90,7 +90,7 @@ namespace families {
 /// entry, an ellipsis goes before a new axis, and that before a shrunk one.
 class MaskedSlice : public detail::SliceFamilyOf<MaskedSlice> {
  public:
-  static constexpr detail::Signature signature = signature_of("input|begin|end|strides", 3);
+  static constexpr detail::Signature signature = detail::structural_signature("input|begin|end|strides", 3);
 
   static Status read_bounds(detail::Slicer& slicer) {
     const auto marks = detail::read_slice_marks(slicer.meaning);

@@ -61,13 +61,6 @@ struct MatMulFamily {
   static Result<SharedExecutable> prepare(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops) {
     return prepare_matmul(meaning, inputs, {A, B, Addend}, loops);
   }
-
- protected:
-  static constexpr Signature taking(std::string_view inputs, std::size_t required) {
-    Signature signature = {inputs, required};
-    signature.runs_in_place = false;
-    return signature;
-  }
 };
 
 }  // namespace detail
@@ -75,17 +68,17 @@ struct MatMulFamily {
 namespace families {
 
 struct MatMul : detail::MatMulFamily<0, 1, detail::Summation::no_input> {
-  static constexpr detail::Signature signature = taking("a|b", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("a|b", 2);
 };
 
 /// Gemm, and linear layers.
 struct MatMulThenAddend : detail::MatMulFamily<0, 1, 2> {
-  static constexpr detail::Signature signature = taking("a|b|addend", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("a|b|addend", 2);
 };
 
 /// addmm.
 struct AddendThenMatMul : detail::MatMulFamily<1, 2, 0> {
-  static constexpr detail::Signature signature = taking("addend|a|b", 3);
+  static constexpr detail::Signature signature = detail::structural_signature("addend|a|b", 3);
 };
 
 }  // namespace families

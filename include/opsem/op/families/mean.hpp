@@ -16,8 +16,8 @@ namespace families {
 /// A declaration gives `accepts`, `produces`, and a QuantizedRule that takes the sum of the stored values.
 class QuantizedMean {
  public:
-  static constexpr detail::Signature signature = {"x|axes", 2, /*takes_python_scalars=*/false,
-                                                  /*takes_quantized_inputs=*/true};
+  static constexpr detail::Signature signature = detail::mixing({"x|axes", 2, /*takes_python_scalars=*/false,
+                                                                 /*takes_quantized_inputs=*/true});
   static constexpr auto defaults =
       vocabulary::group(vocabulary::output_attributes,
                         vocabulary::attribute("keep_dims", AttributeType::boolean, "false"), rules::Cast{});

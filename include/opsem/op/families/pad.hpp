@@ -218,11 +218,11 @@ namespace families {
 /// Takes from `Fewest` to `Most` of the inputs data, pads, constant_value and axes.
 template <std::size_t Fewest, std::size_t Most = Fewest>
 struct Pad : detail::PadFamily {
-  static constexpr auto signature = detail::layout_signature(detail::pad_inputs[Most - 1], Fewest);
+  static constexpr auto signature = detail::structural_signature(detail::pad_inputs[Most - 1], Fewest);
 };
 
 struct PadByBeginsAndEnds : detail::PadFamily {
-  static constexpr auto signature = detail::layout_signature("data|pads_begin|pads_end|pad_value", 3);
+  static constexpr auto signature = detail::structural_signature("data|pads_begin|pads_end|pad_value", 3);
   static constexpr auto defaults = vocabulary::group(detail::PadFamily::defaults, PadList::two_inputs);
 };
 

@@ -22,7 +22,7 @@ namespace families {
 /// A declaration gives a Pooling, `accepts` and `produces`.
 class QuantizedPool {
  public:
-  static constexpr detail::Signature signature = detail::one_scaled_input;
+  static constexpr detail::Signature signature = detail::mixing(detail::one_scaled_input);
   static constexpr auto defaults =
       vocabulary::group(vocabulary::output_attributes, vocabulary::windows_by_named_axes,
                         vocabulary::attribute("filter_height", AttributeType::integer, "0"),

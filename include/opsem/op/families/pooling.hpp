@@ -70,7 +70,7 @@ namespace families {
 /// passes them is unsupported.
 class Pool {
  public:
-  static constexpr detail::Signature signature = {"x", 1, false, false, false, /*runs_in_place=*/false};
+  static constexpr detail::Signature signature = detail::structural_signature("x", 1);
   static constexpr auto defaults = vocabulary::group(rules::Cast{});
   static constexpr DTypeSet extra_types(DTypeSet operands) {
     const bool needs_double = (operands & (dtypes::int32 | dtypes::uint32)) != DTypeSet{};

@@ -89,8 +89,9 @@ namespace families {
 /// Attributes give the output's scale. If it does not requantize, the output is the raw accumulators.
 class QuantizedProduct {
  public:
-  static constexpr detail::Signature signature = {"x|weights|bias", 2, /*takes_python_scalars=*/false,
-                                                  /*takes_quantized_inputs=*/true};
+  static constexpr detail::Signature signature =
+      detail::mixing({"x|weights|bias", 2, /*takes_python_scalars=*/false,
+                      /*takes_quantized_inputs=*/true});
   static constexpr auto defaults = vocabulary::group(vocabulary::output_attributes, detail::product_defaults);
   static constexpr DTypeSet extra_types(DTypeSet operands) {
     return dtypes::int32 | (contains(operands, DType::int16) ? dtypes::int64 : DTypeSet{});

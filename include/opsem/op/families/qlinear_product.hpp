@@ -121,7 +121,7 @@ class ProductOfInputs : Order {
 inline constexpr std::size_t no_such_input = SIZE_MAX;
 
 struct IntegerOrder {
-  static constexpr Signature signature = {"x|w|x_zero_point|w_zero_point", 2};
+  static constexpr Signature signature = mixing({"x|w|x_zero_point|w_zero_point", 2});
   static constexpr std::size_t weights = 1, input_zero_point = 2, weight_zero_point = 3;
   static constexpr std::size_t input_scale = no_such_input, weight_scale = no_such_input,
                                output_scale = no_such_input;
@@ -129,16 +129,16 @@ struct IntegerOrder {
 };
 
 struct QLinearOrder {
-  static constexpr Signature signature = {
-      "x|x_scale|x_zero_point|w|w_scale|w_zero_point|y_scale|y_zero_point", 8};
+  static constexpr Signature signature =
+      mixing({"x|x_scale|x_zero_point|w|w_scale|w_zero_point|y_scale|y_zero_point", 8});
   static constexpr std::size_t input_scale = 1, input_zero_point = 2, weights = 3, weight_scale = 4,
                                weight_zero_point = 5;
   static constexpr std::size_t output_scale = 6, output_zero_point = 7, bias = 8;
 };
 
 struct QLinearOrderWithBias : QLinearOrder {
-  static constexpr Signature signature = {
-      "x|x_scale|x_zero_point|w|w_scale|w_zero_point|y_scale|y_zero_point|B", 8};
+  static constexpr Signature signature =
+      mixing({"x|x_scale|x_zero_point|w|w_scale|w_zero_point|y_scale|y_zero_point|B", 8});
 };
 
 }  // namespace detail

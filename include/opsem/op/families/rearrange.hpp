@@ -223,18 +223,18 @@ namespace families {
 
 template <std::size_t Fewest, std::size_t Most = Fewest>
 struct Reshape : detail::RearrangeFamily<detail::reshape_steps> {
-  static constexpr auto signature = detail::layout_signature(Most == 1 ? "data" : "data|shape", Fewest);
+  static constexpr auto signature = detail::structural_signature(Most == 1 ? "data" : "data|shape", Fewest);
 };
 
 /// An optional attribute that is absent reverses the axes.
 template <std::size_t Fewest, std::size_t Most = Fewest>
 struct Transpose : detail::RearrangeFamily<detail::transpose_steps> {
-  static constexpr auto signature = detail::layout_signature(Most == 1 ? "data" : "data|order", Fewest);
+  static constexpr auto signature = detail::structural_signature(Most == 1 ? "data" : "data|order", Fewest);
 };
 
 template <std::size_t Fewest, std::size_t Most = Fewest>
 struct Unsqueeze : detail::RearrangeFamily<detail::unsqueeze_steps> {
-  static constexpr auto signature = detail::layout_signature(Most == 1 ? "data" : "data|axes", Fewest);
+  static constexpr auto signature = detail::structural_signature(Most == 1 ? "data" : "data|axes", Fewest);
 };
 
 }  // namespace families

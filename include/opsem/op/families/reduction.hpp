@@ -122,17 +122,17 @@ namespace families {
 
 /// The axes are the attribute `axes`, `axis` or `dim`.
 struct Reduction : detail::ReductionFamily {
-  static constexpr detail::Signature signature = detail::reduction_signature("x", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("x", 1);
 };
 
 /// The axes are an input, of the types of `accepts_axes`.
 struct ReductionByInput : detail::ReductionFamily {
-  static constexpr detail::Signature signature = detail::reduction_signature("x|axes", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("x|axes", 2);
 };
 
 /// The axes are an attribute or an optional input.
 struct ReductionByEither : detail::ReductionFamily {
-  static constexpr detail::Signature signature = detail::reduction_signature("x|axes", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("x|axes", 1);
 };
 
 }  // namespace families

@@ -79,14 +79,15 @@ namespace families {
 
 /// Reads the attributes `starts`, `ends`, `axes` and `strides`.
 struct SliceByAttributes : detail::SliceFamilyOf<SliceByAttributes> {
-  static constexpr detail::Signature signature = signature_of("x", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("x", 1);
 
   static Status read_bounds(detail::Slicer& slicer) { return detail::slice_by_attributes(slicer); }
 };
 
 /// Where no bound is an input, it reads the attributes of SliceByAttributes.
 struct SliceByAxesAndSteps : detail::SliceFamilyOf<SliceByAxesAndSteps> {
-  static constexpr detail::Signature signature = signature_of("data|starts|ends|axes|steps", 1);
+  static constexpr detail::Signature signature =
+      detail::structural_signature("data|starts|ends|axes|steps", 1);
 
   static Status read_bounds(detail::Slicer& slicer) {
     using detail::SliceList;
@@ -100,7 +101,7 @@ struct SliceByAxesAndSteps : detail::SliceFamilyOf<SliceByAxesAndSteps> {
 };
 
 struct SliceByStepsAndAxes : detail::SliceFamilyOf<SliceByStepsAndAxes> {
-  static constexpr detail::Signature signature = signature_of("data|start|stop|step|axes", 4);
+  static constexpr detail::Signature signature = detail::structural_signature("data|start|stop|step|axes", 4);
 
   static Status read_bounds(detail::Slicer& slicer) {
     using detail::SliceList;
@@ -113,7 +114,7 @@ struct SliceByStepsAndAxes : detail::SliceFamilyOf<SliceByStepsAndAxes> {
 
 /// Reads the attributes `dim`, `start`, `end` and `step`.
 struct SliceAlongDim : detail::SliceFamilyOf<SliceAlongDim> {
-  static constexpr detail::Signature signature = signature_of("x", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("x", 1);
 
   static Status read_bounds(detail::Slicer& slicer) {
     const detail::Meaning& meaning = slicer.meaning;
@@ -141,7 +142,7 @@ struct SliceAlongDim : detail::SliceFamilyOf<SliceAlongDim> {
 /// Reads the attributes `dim`, `start` and `length`. A negative start counts from the end; nothing is
 /// clamped.
 struct SliceByLength : detail::SliceFamilyOf<SliceByLength> {
-  static constexpr detail::Signature signature = signature_of("x", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("x", 1);
 
   static Status read_bounds(detail::Slicer& slicer) {
     const std::int64_t start = slicer.meaning.integer("start", 0);
@@ -164,7 +165,7 @@ struct SliceByLength : detail::SliceFamilyOf<SliceByLength> {
 
 /// A begin and a size for every axis. A size of -1 reaches the end; nothing is clamped.
 struct SliceBySizes : detail::SliceFamilyOf<SliceBySizes> {
-  static constexpr detail::Signature signature = signature_of("input|begin|size", 3);
+  static constexpr detail::Signature signature = detail::structural_signature("input|begin|size", 3);
 
   static Status read_bounds(detail::Slicer& slicer) {
     if (const Status status = check_bound_types(slicer, 2); !status) return status;

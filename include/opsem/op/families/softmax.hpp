@@ -15,7 +15,7 @@ namespace families {
 
 class Softmax {
  public:
-  static constexpr detail::Signature signature = detail::reduction_signature("x", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("x", 1);
   static constexpr auto defaults = vocabulary::group(rules::Cast{});
   static constexpr DTypeSet extra_types(DTypeSet /*operands*/) { return dtypes::wide_floats; }
 

@@ -39,12 +39,6 @@ struct IndexingFamily {
   }
 
  protected:
-  static constexpr Signature signature_of(std::string_view inputs, std::size_t required) {
-    Signature signature = {inputs, required};
-    signature.runs_in_place = false;
-    return signature;
-  }
-
   static Pipeline copy_of(Assembler& assembler, DType dtype) {
     Pipeline copy;
     copy.loop = assembler.loop(rules::Cast::name, dtype, dtype);

@@ -15,12 +15,6 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
 
-constexpr Signature layout_signature(std::string_view inputs, std::size_t required) {
-  Signature signature = {inputs, required};
-  signature.runs_in_place = false;
-  return signature;
-}
-
 struct LayoutList {
   bool is_known() const { return length == static_cast<std::int64_t>(entries.size()); }
 

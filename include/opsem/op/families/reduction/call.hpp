@@ -23,12 +23,6 @@ constexpr auto reduces(DTypeSet types) { return detail::type_setting("types afte
 
 namespace detail {
 
-constexpr Signature reduction_signature(std::string_view inputs, std::size_t required) {
-  Signature signature = {inputs, required};
-  signature.runs_in_place = false;
-  return signature;
-}
-
 struct ReductionCall {
   Context context;                  ///< from the input's type to the result's
   DType element = DType::none;      ///< that the input is converted to

@@ -230,7 +230,7 @@ namespace families {
 /// A declaration gives `accepts`, the options above and those of options.hpp. It may declare the attributes
 /// axes, antialias, cubic_coeff_a, extrapolation_value and keep_aspect_ratio_policy.
 struct ResizeByRoi : detail::ResizeFamily<&detail::RoiResizeReader::read> {
-  static constexpr detail::Signature signature = detail::resize_signature("X|roi|scales|sizes", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("X|roi|scales|sizes", 1);
 };
 
 }  // namespace families

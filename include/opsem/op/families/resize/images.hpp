@@ -112,13 +112,13 @@ namespace families {
 /// A declaration gives `accepts`, the options above and those of options.hpp, and the attributes size,
 /// scale_factor, recompute_scale_factor and antialias.
 struct ResizeByAttributes : detail::ResizeFamily<&detail::read_resize_attributes> {
-  static constexpr detail::Signature signature = detail::resize_signature("input", 1);
+  static constexpr detail::Signature signature = detail::structural_signature("input", 1);
 };
 
 /// The images are NHWC. A declaration gives `accepts` and the options of options.hpp, and with `produces` the
 /// type that the images are converted to first.
 struct ResizeToSize : detail::ResizeFamily<&detail::read_resize_size> {
-  static constexpr detail::Signature signature = detail::resize_signature("images|size", 2);
+  static constexpr detail::Signature signature = detail::structural_signature("images|size", 2);
 };
 
 }  // namespace families

@@ -144,7 +144,8 @@ namespace families {
 /// A declaration gives `accepts`, a ResizeTarget and the options of options.hpp, and the attributes
 /// antialias, cube_coeff, pads_begin and pads_end.
 struct PaddedResize : detail::ResizeFamily<&detail::read_padded_resize> {
-  static constexpr detail::Signature signature = detail::resize_signature("image|scales_or_sizes|axes", 2);
+  static constexpr detail::Signature signature =
+      detail::structural_signature("image|scales_or_sizes|axes", 2);
 };
 
 }  // namespace families

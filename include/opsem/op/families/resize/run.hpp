@@ -184,11 +184,5 @@ struct ResizeFamily {
   }
 };
 
-constexpr Signature resize_signature(std::string_view inputs, std::size_t required) {
-  Signature signature = {inputs, required};
-  signature.runs_in_place = false;
-  return signature;
-}
-
 }  // namespace detail
 OPSEM_END_NAMESPACE
