@@ -44,10 +44,11 @@ double best_seconds(const Run& run) {
   return best;
 }
 
-Status use_threads(int threads, [[maybe_unused]] RunOptions& options) {
+Status use_threads(std::int64_t threads, [[maybe_unused]] RunOptions& options) {
+  if (threads < 1 || threads > 1024) return invalid("--threads must be from 1 to 1024");
   if (threads == 1) return {};
 #ifdef _OPENMP
-  omp_set_num_threads(threads);
+  omp_set_num_threads(static_cast<int>(threads));
   options.parallel_for = openmp_parallel_for();
   return {};
 #else
@@ -55,12 +56,21 @@ Status use_threads(int threads, [[maybe_unused]] RunOptions& options) {
 #endif
 }
 
-}  // namespace
+struct Options {
+  std::string op;
+  Words inputs;
+  std::int64_t threads = 1;
+  bool json = false;
+
+  std::vector<Flag> flags() {
+    return {operator_flag(op), inputs_flag("TENSOR", inputs), {"--threads", "N", "Threads to use", &threads}};
+  }
+};
 
 Exit run_bench(const Options& options) {
-  const auto inputs = load_inputs(options);
+  const auto inputs = load_inputs(options.inputs);
   if (!inputs) return fail(inputs.status());
-  const auto op = find(options.operators.front());
+  const auto op = operator_from(options.op);
   const auto first = op ? op->evaluate(*inputs) : op.status();
   if (!first.status().has_outputs()) return fail(first.status(), options.json);
 
@@ -96,5 +106,9 @@ Exit run_bench(const Options& options) {
             << (options.threads == 1 ? " thread)\n" : " threads)\n");
   return Exit::done;
 }
+
+}  // namespace
+
+Command bench_command() { return command("bench", "Time a prepared operator", run_bench); }
 
 }  // namespace opsem::cli

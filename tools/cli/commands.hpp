@@ -1,29 +1,51 @@
-// The commands, each a thin shell over the library. They print their result and return the exit status.
+// The commands, each a thin shell over the library. They describe their flags as data, so that only main.cpp
+// has to compile the parser.
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace opsem::cli {
 
 enum class Exit { done = 0, differs_or_refused = 1, unusable = 2 };
 
-struct Options {
-  std::vector<std::string> operators;
-  std::vector<std::string> inputs;
-  std::vector<std::string> files;
-  std::string output;
-  std::string pattern;
-  int threads = 1;
-  bool json = false;
+using Words = std::vector<std::string>;
+
+struct Flag {
+  enum Need { optional, required };
+
+  std::string names;  ///< `-i,--input`, or `OP` for a positional one
+  std::string kind;   ///< of its value, for the help: `FILE`
+  std::string help;
+  std::variant<bool*, std::int64_t*, double*, std::string*, Words*> target;
+  Need need = optional;
 };
 
-Exit run_eval(const Options& options);
-Exit run_eval_cases(const Options& options);
-Exit run_check(const Options& options);
-Exit run_list(const Options& options);
-Exit run_explain(const Options& options);
-Exit run_infer(const Options& options);
-Exit run_bench(const Options& options);
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Flag> flags;
+  std::function<Exit()> run;  ///< prints the result; it owns what the flags point to
+};
+
+/// `Options` has the member `json`, and `flags()`, which point to its other members.
+template <class Options>
+Command command(std::string name, std::string summary, Exit (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  std::vector<Flag> flags = options->flags();
+  flags.push_back({"--json", "", "Print JSON", &options->json});
+  return {std::move(name), std::move(summary), std::move(flags), [options, run] { return run(*options); }};
+}
+
+Command eval_command();
+Command check_command();
+Command list_command();
+Command explain_command();
+Command infer_command();
+Command bench_command();
 
 }  // namespace opsem::cli

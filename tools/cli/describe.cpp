@@ -78,9 +78,29 @@ std::string optional_text(const std::optional<std::int64_t>& number) {
   return number ? concat(*number) : "unknown";
 }
 
-}  // namespace
+struct ListOptions {
+  std::string pattern;
+  bool json = false;
 
-Exit run_list(const Options& options) {
+  std::vector<Flag> flags() { return {{"PATTERN", "", "Part of a name; * stands for any text", &pattern}}; }
+};
+
+struct ExplainOptions {
+  std::string op;
+  bool json = false;
+
+  std::vector<Flag> flags() { return {{"OP", "", "The operator", &op, Flag::required}}; }
+};
+
+struct InferOptions {
+  std::string op;
+  Words inputs;
+  bool json = false;
+
+  std::vector<Flag> flags() { return {operator_flag(op), inputs_flag("TYPE", inputs)}; }
+};
+
+Exit run_list(const ListOptions& options) {
   Json list = Json::array();
   Table table;
   for (const std::string& name : operator_names()) {
@@ -96,8 +116,8 @@ Exit run_list(const Options& options) {
   return Exit::done;
 }
 
-Exit run_explain(const Options& options) {
-  const auto explanation = explain(options.operators.front());
+Exit run_explain(const ExplainOptions& options) {
+  const auto explanation = explain(options.op);
   if (!explanation) return fail(explanation.status(), options.json);
   if (options.json) {
     Json json = {
@@ -125,14 +145,14 @@ Exit run_explain(const Options& options) {
   return Exit::done;
 }
 
-Exit run_infer(const Options& options) {
+Exit run_infer(const InferOptions& options) {
   TensorTypes inputs;
   for (const std::string& text : options.inputs) {
     const auto type = parse_tensor_type(text);
     if (!type) return fail(type.status());
     inputs.push_back(*type);
   }
-  const auto op = find(options.operators.front());
+  const auto op = operator_from(options.op);
   const auto outputs = op ? op->infer(inputs) : op.status();
   if (!outputs) return fail(outputs.status(), options.json);
   const auto flops = op->flops(inputs).value();
@@ -153,6 +173,16 @@ Exit run_infer(const Options& options) {
                              {"evidence", describe(op->provenance())}});
   options.json ? print_json(json) : print_table(table);
   return Exit::done;
+}
+
+}  // namespace
+
+Command list_command() { return command("list", "List the operators", run_list); }
+Command explain_command() {
+  return command("explain", "Show an operator's rules, types, releases and evidence", run_explain);
+}
+Command infer_command() {
+  return command("infer", "Give the output types, FLOPs and scratch bytes", run_infer);
 }
 
 }  // namespace opsem::cli

@@ -4,6 +4,9 @@
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include <CLI/CLI.hpp>
@@ -16,7 +19,8 @@
 namespace opsem::cli {
 namespace {
 
-constexpr const char* notation = R"(An operator is framework.Op[@release][/backend][(attribute=value, ...)].
+constexpr const char* notation =
+    R"(An operator is framework.Op[@release][/backend][(attribute=value, ...)], or a graph file.
 A tensor is a .npy path or a literal: int32:[[-3,3],[5,7]], [-3], 2.5, weak:2, int8{scale=0.5}:[1].
 A type is float32[1,?,224,224], or float32[*] for an unknown rank.
 Exit status: 0 done; 1 results differ, or the framework refuses; 2 bad usage, unreadable or unsupported.)";
@@ -29,43 +33,36 @@ std::string shield_literal(std::string_view argument) {
   return (is_list || is_negative ? " " : "") + std::string(argument);
 }
 
+std::vector<Command> all_commands() {
+  return {eval_command(),    check_command(), list_command(),
+          explain_command(), infer_command(), bench_command()};
+}
+
+void add_flag(CLI::App& app, const Flag& flag) {
+  const auto add = [&](auto* target) {
+    if constexpr (std::is_same_v<decltype(target), bool*>) {
+      return app.add_flag(flag.names, *target, flag.help);
+    } else {
+      return app.add_option(flag.names, *target, flag.help)->type_name(flag.kind);
+    }
+  };
+  std::visit(add, flag.target)->required(flag.need == Flag::required);
+}
+
 class CommandLine {
  public:
   CommandLine() {
     app_.footer(notation);
     app_.require_subcommand(1);
-    app_.add_flag("--json", options_.json, "Print JSON");
-
-    CLI::App* eval =
-        add("eval", "Run operators on the same inputs, side by side", [](const Options& options) {
-          return options.files.empty() ? run_eval(options) : run_eval_cases(options);
-        });
-    CLI::Option* cases =
-        eval->add_option("--cases", options_.files, "Answer every case of a file, a JSON line each");
-    cases->type_name("FILE");
-    eval->add_option("OP", options_.operators, "Operators")->excludes(cases);
-    add_inputs(eval, "TENSOR")->excludes(cases);
-    eval->add_option("-o,--output", options_.output,
-                     "Save the output as .npy; several become FILE.0.npy and so on")
-        ->type_name("FILE")
-        ->excludes(cases);
-
-    add("check", "Replay case files against their expected results", run_check)
-        ->add_option("FILE", options_.files, "Case files")
-        ->required();
-    add("list", "List the operators", run_list)
-        ->add_option("PATTERN", options_.pattern, "Part of a name; * stands for any text");
-    add_operator(add("explain", "Show an operator's rules, types, releases and evidence", run_explain));
-    add_inputs(add_operator(add("infer", "Give the output types, FLOPs and scratch bytes", run_infer)),
-               "TYPE")
-        ->required();
-
-    CLI::App* bench = add_operator(add("bench", "Time a prepared operator", run_bench));
-    add_inputs(bench, "TENSOR")->required();
-    bench->add_option("--threads", options_.threads, "Threads to use")->check(CLI::Range(1, 1024));
+    for (const Command& command : commands_) {
+      CLI::App* subcommand = app_.add_subcommand(command.name, command.summary);
+      for (const Flag& flag : command.flags) add_flag(*subcommand, flag);
+      subcommand->callback([this, &command] { chosen_ = &command; });
+    }
   }
 
   Exit run(std::vector<std::string> arguments) {
+    if (arguments.size() > 1 && arguments[0] == "--json") std::swap(arguments[0], arguments[1]);
     if (!arguments.empty() && !knows(arguments.front())) return Exit::unusable;
     std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
     try {
@@ -73,32 +70,10 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? Exit::done : Exit::unusable;
     }
-    return chosen_(options_);
+    return chosen_->run();
   }
 
  private:
-  using Command = Exit (*)(const Options&);
-
-  CLI::App* add(const std::string& name, const std::string& description, Command command) {
-    CLI::App* subcommand = app_.add_subcommand(name, description);
-    subcommand->add_flag("--json", options_.json, "Print JSON");
-    subcommand->callback([this, command] { chosen_ = command; });
-    return subcommand;
-  }
-
-  CLI::App* add_operator(CLI::App* command) {
-    command->add_option("OP", options_.operators, "The operator")
-        ->required()
-        ->expected(1)
-        ->allow_extra_args(false);
-    return command;
-  }
-
-  CLI::Option* add_inputs(CLI::App* command, const std::string& kind) {
-    return command->add_option("-i,--input", options_.inputs, "The inputs, in the framework's order")
-        ->type_name(kind);
-  }
-
   bool knows(const std::string& word) {
     if (word.substr(0, 1) == "-") return true;
     detail::Suggester suggester(word);
@@ -112,8 +87,8 @@ class CommandLine {
   }
 
   CLI::App app_{"What exactly an operator computes, in each framework and release.", "opsem"};
-  Options options_;
-  Command chosen_ = nullptr;
+  const std::vector<Command> commands_ = all_commands();
+  const Command* chosen_ = nullptr;
 };
 
 }  // namespace

@@ -107,18 +107,38 @@ class Tally {
   Json failures_ = Json::array();
 };
 
-}  // namespace
+struct EvalOptions {
+  Words operators;
+  Words inputs;
+  Words files;
+  std::string output;
+  bool json = false;
 
-Exit run_eval(const Options& options) {
+  std::vector<Flag> flags() {
+    return {{"OP", "", "Operators, or graph files", &operators},
+            inputs_flag("TENSOR", inputs, Flag::optional),
+            {"-o,--output", "FILE", "Save the output as .npy; several become FILE.0.npy and so on", &output},
+            {"--cases", "FILE", "Answer every case of a file, a JSON line each", &files}};
+  }
+};
+
+struct CheckOptions {
+  Words files;
+  bool json = false;
+
+  std::vector<Flag> flags() { return {{"FILE", "", "Case files", &files, Flag::required}}; }
+};
+
+Exit eval_operators(const EvalOptions& options) {
   if (options.operators.empty()) return fail(invalid("eval needs an operator before -i, or --cases FILE"));
-  const auto inputs = load_inputs(options);
+  const auto inputs = load_inputs(options.inputs);
   if (!inputs) return fail(inputs.status());
 
   Exit worst = Exit::done;
   Table table;
   Tensors outputs;
   for (const std::string& op : options.operators) {
-    const Reply reply = reply_to(find(op), *inputs);
+    const Reply reply = reply_to(operator_from(op), *inputs);
     worst = std::max(worst, exit_for(reply.status));
     outputs.insert(outputs.end(), reply.outputs.begin(), reply.outputs.end());
     if (options.json) {
@@ -135,7 +155,10 @@ Exit run_eval(const Options& options) {
   return saved ? Exit::done : fail(saved);
 }
 
-Exit run_eval_cases(const Options& options) {
+Exit run_eval(const EvalOptions& options) {
+  if (options.files.empty()) return eval_operators(options);
+  if (!options.operators.empty() || !options.inputs.empty() || !options.output.empty())
+    return fail(invalid("--cases excludes an operator, -i and -o"));
   Exit worst = Exit::done;
   for (const std::string& path : options.files) {
     const Status status = for_each_case(path, [&](const Case& given) {
@@ -148,7 +171,7 @@ Exit run_eval_cases(const Options& options) {
   return worst;
 }
 
-Exit run_check(const Options& options) {
+Exit run_check(const CheckOptions& options) {
   Tally tally;
   bool readable = true;
   for (const std::string& path : options.files) {
@@ -163,6 +186,13 @@ Exit run_check(const Options& options) {
   if (!readable || tally.count(Verdict::Kind::invalid) > 0) return Exit::unusable;
   if (tally.count(Verdict::Kind::failed) > 0) return Exit::differs_or_refused;
   return tally.count(Verdict::Kind::unsupported) > 0 ? Exit::unusable : Exit::done;
+}
+
+}  // namespace
+
+Command eval_command() { return command("eval", "Run operators on the same inputs, side by side", run_eval); }
+Command check_command() {
+  return command("check", "Replay case files against their expected results", run_check);
 }
 
 }  // namespace opsem::cli

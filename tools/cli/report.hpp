@@ -10,7 +10,7 @@
 #include "opsem/core/status.hpp"
 #include "opsem/io/json_stream.hpp"
 #include "opsem/io/load.hpp"
-#include "opsem/op/meaning.hpp"
+#include "opsem/op/operator.hpp"
 
 #include "commands.hpp"
 
@@ -81,9 +81,20 @@ inline void print_table(const Table& rows, const std::string& indent = "") {
   }
 }
 
-inline Result<Tensors> load_inputs(const Options& options) {
+inline Flag inputs_flag(const std::string& kind, Words& inputs, Flag::Need need = Flag::required) {
+  return {"-i,--input", kind, "The inputs, in the framework's order", &inputs, need};
+}
+
+inline Flag operator_flag(std::string& op) {
+  return {"OP", "", "The operator, or a graph file", &op, Flag::required};
+}
+
+/// An operator's name or a graph file. Required attributes may be left open.
+Result<Operator> operator_from(const std::string& text);
+
+inline Result<Tensors> load_inputs(const Words& texts) {
   Tensors tensors;
-  for (const std::string& text : options.inputs) {
+  for (const std::string& text : texts) {
     const auto tensor = load_tensor(text);
     if (!tensor) return invalid(tensor.status().message());
     tensors.push_back(*tensor);
