@@ -59,4 +59,10 @@ endif()
 
 add_subdirectory(layout)
 add_subdirectory(consumer)
-add_test(NAME command_line COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/commands.sh $<TARGET_FILE:opsem_cli>)
+
+file(GLOB command_tests cli/*.sh)
+list(FILTER command_tests EXCLUDE REGEX "/expect.sh$")
+foreach(script IN LISTS command_tests)
+  cmake_path(GET script STEM name)
+  add_test(NAME cli_${name} COMMAND ${script} $<TARGET_FILE:opsem_cli>)
+endforeach()

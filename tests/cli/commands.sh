@@ -1,19 +1,8 @@
 #!/usr/bin/env bash
 # commands.sh PROGRAM: each command's output and exit status.
 set -euo pipefail
-program=$1
-cd "$(mktemp -d)"
-trap 'rm -rf "$PWD"' EXIT
-faults=0
-
-# expect STATUS TEXT ARGUMENT...: the program ends so, and prints the text somewhere.
-expect() {
-  local output status=0
-  output=$("$program" "${@:3}" 2>&1) || status=$?
-  [[ $status == "$1" && $output == *"$2"* ]] && return
-  printf 'opsem %s\n  want status %s and: %s\n  got status %s and: %s\n' "${*:3}" "$1" "$2" "$status" "$output"
-  faults=$((faults + 1))
-}
+# shellcheck source=tests/cli/expect.sh
+source "$(dirname "$0")/expect.sh"
 
 expect 0 '{"id":"numpy.fmod","outputs":[{"dtype":"int32","shape":[1],"data":[-1]}]' \
   eval numpy.fmod -i '[-3]' '[2]' --json
@@ -58,4 +47,4 @@ expect 0 '"shape":null' infer numpy.fmod -i 'int8[*]' 'int8[3]' --json
 expect 0 '"seconds":' bench numpy.fmod -i '[7,8]' 3 --json
 expect 1 'a zero divisor' bench openvino.Divide -i 1 0
 
-exit $((faults > 0))
+finish
