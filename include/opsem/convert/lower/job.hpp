@@ -1,0 +1,105 @@
+// What all the patterns of one lowering share.
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include "opsem/convert/lower/constants.hpp"
+#include "opsem/convert/lower/draft.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail {
+
+/// The transposition that moves the channels there, from the other place.
+inline Shape channel_order(int rank, Channels to) {
+  Shape order = {0};
+  if (to == Channels::first) order.push_back(rank - 1);
+  for (int axis = 1; axis < rank - 1; ++axis) order.push_back(to == Channels::first ? axis : axis + 1);
+  if (to == Channels::last) order.push_back(1);
+  return order;
+}
+
+inline Shape permuted(const Shape& shape, const Shape& order) {
+  Shape moved;
+  for (const std::int64_t axis : order) moved.push_back(shape[static_cast<int>(axis)]);
+  return moved;
+}
+
+struct PatternOutcome {
+  Status status;
+  bool is_finished = false;
+  DType fallback = DType::none;
+  std::string reason;
+};
+
+struct LoweringJob {
+  LoweringJob(const Graph& source, const NamedTypes& source_types, const Target& to, FindOperator finder)
+      : target(to), find(finder), types(source_types), draft(source_types) {
+    for (const Constant& constant : source.constants) constants[constant.name] = constant.value;
+  }
+
+  TensorType source_type(const std::string& name) const {
+    const auto found = types.find(name);
+    return found != types.end() ? found->second : TensorType();
+  }
+
+  /// Null for a constant or an omitted input.
+  const Form* computed_form(const std::string& name) const {
+    const auto found = draft.forms.find(name);
+    const bool has_one = constants.count(name) == 0 && found != draft.forms.end() && !found->second.empty();
+    return has_one ? &found->second.front() : nullptr;
+  }
+
+  Result<RealRange> range_of(const std::string& name) const {
+    if (const auto constant = constants.find(name); constant != constants.end()) {
+      const RealRange range = opsem::range_of(reals_of(constant->second));
+      if (range.magnitude() == 0) return RealRange{0, 1};  // any scale stores zeros
+      if (range.is_usable()) return range;
+      return invalid("the constant ", Quoted{name}, " needs finite values to be quantized");
+    }
+    const auto found = ranges.find(name);
+    if (found == ranges.end()) return invalid("int8 needs a calibration entry for ", Quoted{name});
+    const RealRange& range = found->second;
+    if (range.is_usable()) return range;
+    return invalid("the range of ", Quoted{name}, " is [", range.min, ", ", range.max,
+                   "]; int8 needs one that is ",
+                   std::isfinite(range.max - range.min) ? "not empty" : "finite");
+  }
+
+  Result<Tensor> constant_as(const std::string& name, const ElementType& type) const {
+    const Tensor& given = constants.at(name);
+    if (type == ElementType{given.dtype()}) return given;
+    Reals values = reals_of(given);
+    if (type.is_quantized()) {
+      for (double& value : values)
+        value = std::round(value / type.scale) + static_cast<double>(type.zero_point);
+    }
+    auto tensor = tensor_of_reals(type.dtype, given.shape(), values);
+    if (tensor && type.is_quantized() && target.tensors_carry_scales)
+      tensor->set_quantization({type.scale, type.zero_point});
+    return tensor;
+  }
+
+  /// Catches a pattern or a cast that gives another value than it claims to.
+  Status check_result(const std::string& name, const Form& form) const {
+    const TensorType actual = draft.type_of(form.name);
+    if (actual.omitted()) return invalid("the result ", Quoted{form.name}, " is undefined");
+    Shape shape = source_type(name).shape;
+    if (form.channels == Channels::last && shape.rank() >= 3)
+      shape = permuted(shape, channel_order(shape.rank(), Channels::last));
+    if (actual.dtype == form.type.dtype && (actual.shape == shape || !shape.is_static())) return {};
+    return unsupported(target.name, " gives ", to_string(actual), " for ", Quoted{name}, ", which needs ",
+                       form.type.dtype, shape);
+  }
+
+  const Target& target;
+  FindOperator find;
+  const NamedTypes& types;
+  NamedTensors constants;
+  RealRanges ranges;
+  bool asymmetric = false;
+  Draft draft;
+};
+
+}  // namespace detail
+OPSEM_END_NAMESPACE
