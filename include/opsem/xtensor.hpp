@@ -140,7 +140,8 @@ struct TypedCall {
                            const Argument<Given>&... arguments) {
     constexpr DTypeSet types =
         (set_of(dtype_of<Out>) | ...) | (set_of(dtype_of<typename Argument<Given>::Element>) | ...);
-    const auto op = opsem::bind<types>(declared, attributes);
+    const auto op =
+        detail::bind_to<types>(detail::global_hooks_of<typename Declared::Family>, declared, attributes);
     if (!op) return op.status();
     const auto outputs = op->infer({arguments.type()...});
     if (!outputs) return outputs.status();

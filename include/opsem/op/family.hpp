@@ -6,6 +6,7 @@
 //   defaults      terms that precede each declaration's own
 //   extra_types   element types that its loops use, beyond those of the operands
 //   infer, prepare
+//   local_form    if its operators can run tile by tile; see local_form.hpp
 #pragma once
 
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 
 #include "opsem/core/parallel.hpp"
 #include "opsem/core/product_backend.hpp"
@@ -24,6 +26,8 @@
 #include "opsem/op/summation.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+
+struct LocalForm;
 
 struct RunOptions {
   /// At least the plan's `scratch_bytes`, for one run at a time.
@@ -97,10 +101,19 @@ struct FamilyHooks {
   Signature signature;
   Result<Inference> (*infer)(const Meaning& meaning, Span<TensorType> inputs);
   Result<SharedExecutable> (*prepare)(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops);
+  LocalForm (*local_form)(const Meaning& meaning, Span<TensorType> inputs, const Shape& output) = nullptr;
 };
 
+/// For a call on whole tensors, which then compiles nothing for tiles.
 template <class Family>
-inline constexpr FamilyHooks hooks_of = {Family::signature, &Family::infer, &Family::prepare};
+inline constexpr FamilyHooks global_hooks_of = {Family::signature, &Family::infer, &Family::prepare};
+
+template <class Family, class = void>
+inline constexpr FamilyHooks hooks_of = global_hooks_of<Family>;
+
+template <class Family>
+inline constexpr FamilyHooks hooks_of<Family, std::void_t<decltype(&Family::local_form)>> = {
+    Family::signature, &Family::infer, &Family::prepare, &Family::local_form};
 
 inline bool* mask_of(const RunOptions& options, std::size_t output) {
   return options.unspecified_masks.empty() ? nullptr

@@ -195,15 +195,22 @@ class Operator {
   bool is_open_;
 };
 
+namespace detail {
+
+template <DTypeSet Types, class Declared>
+Result<Operator> bind_to(const FamilyHooks& family, const Declared& declared, Span<Attribute> attributes) {
+  const auto located = declared.located();
+  const LoopSource loops = &find_loop<typename Declared::Rules, loop_types<Declared>(Types)>;
+  return Operator::from({located.declaration, &family, loops}, located.release, located.backend, attributes);
+}
+
+}  // namespace detail
+
 /// The operator that a declaration describes, without the catalog. Only its own rules are instantiated, and
 /// only for `Types`, which must hold the types of the inputs and outputs.
 template <DTypeSet Types = dtypes::all, class Declared>
 Result<Operator> bind(const Declared& declared, Span<Attribute> attributes = {}) {
-  using Family = typename Declared::Family;
-  const auto located = declared.located();
-  const LoopSource loops = &detail::find_loop<typename Declared::Rules, detail::loop_types<Declared>(Types)>;
-  return Operator::from({located.declaration, &detail::hooks_of<Family>, loops}, located.release,
-                        located.backend, attributes);
+  return detail::bind_to<Types>(detail::hooks_of<typename Declared::Family>, declared, attributes);
 }
 
 OPSEM_END_NAMESPACE

@@ -57,6 +57,7 @@ class Plan {
 
  private:
   friend class Operator;
+  friend class LocalOperator;
 
   Plan(std::string name, TensorTypes inputs, TensorTypes outputs, detail::SharedExecutable executable,
        bool runs_in_place)
