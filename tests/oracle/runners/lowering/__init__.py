@@ -1,0 +1,1 @@
+"""Lowering of one-operator models."""

@@ -1,0 +1,91 @@
+"""Lowers a Top operator with the passes of model_deploy, and reports what became of it.
+
+The call's attribute `lowering` holds the settings: see `Model` in generators/lowering.py.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Mapping
+
+import numpy as np
+
+from runners import tpu_mlir_text as text
+from runners import tpu_mlir_tools as tools
+from runners.protocol import Call, RefusalError
+
+VERSION = tools.VERSION
+
+TABLE = "calibration.txt"
+TO_FINAL = (
+    "--mlir-disable-threading",
+    "--strip-io-quant",
+    "--processor-tpu-optimize",
+    "--dev-parallel",
+    "--weight-reorder",
+    "--subnet-divide",
+    "--op-reorder",
+    "--topo-sort",
+    "--layer-group=opt=1 lgcache=false",
+)
+
+
+def lower(top: str, chip: str, settings: Mapping[str, Any]) -> str:
+    asymmetric = f"asymmetric={settings['asymmetric']}"
+    passes = [
+        f"--processor-assign=chip={chip} mode={settings['mode']} num_device=1 num_core=1 addr_mode=auto"
+    ]
+    if settings["calibration"]:
+        Path(TABLE).write_text(settings["calibration"])
+        passes.append(f"--import-calibration-table=file={TABLE} {asymmetric}")
+    passes += ["--processor-top-optimize", f"--convert-top-to-tpu=weightFileName=lowered.npz {asymmetric}"]
+    return tools.optimize(top, *passes, "--canonicalize", "--weight-fold")
+
+
+def local_buffers(lowered: str) -> dict[str, dict[str, Any]]:
+    """For each operator that the tool puts in a layer group, its largest tile and the bytes a lane of its buffer."""
+    buffers = {}
+    for each in text.operations(tools.optimize(lowered, *TO_FINAL)):
+        if (group := each.attrs.get("ginfo")) and each.op not in ("tpu.Load", "tpu.Store"):
+            tile = {axis: max(group.get(f"{axis}_slice") or [1]) for axis in "nchw"}
+            buffers[each.name] = {"bytes": group["buffer_size"], "tile": list(tile.values())}
+    return buffers
+
+
+def own_attributes(operation: text.Operation) -> dict[str, Any]:
+    """A case file has no dictionaries, so GenericCpu's `param.scale` is `scale`."""
+    attrs = dict(operation.attrs)
+    if "param" in attrs:
+        attrs["scale"] = float(np.float32(attrs.pop("param")["scale"]))
+    return attrs
+
+
+def run(call: Call) -> list[Any]:
+    attrs = dict(call.attrs)
+    settings = attrs.pop("lowering")
+    call = replace(call, attrs=attrs)
+    with tools.scratch_folder():
+        try:
+            top = tools.optimize(tools.write_module(call, None, settings["weights"]), "--shape-infer")
+            lowered = lower(top, tools.CHIPS[call.backend], settings)
+        except tools.ToolError as error:
+            raise RefusalError("value", str(error)) from error
+        values = tools.interpret(lowered, call.inputs)
+        operations = text.operations(lowered)
+        weights = {
+            each.name: tools.read_weight(lowered, each) for each in operations if each.op == "top.Weight"
+        }
+        buffers = local_buffers(lowered) if settings["buffers"] else {}
+    nodes = [
+        {
+            "op": f"tpu_mlir.{each.op}",
+            "attrs": own_attributes(each),
+            "weights": [weights.get(name or "") for name in each.operands],
+            "output": tools.as_tensor(values[each.name], each.result),
+            **({"buffer": buffers[each.name]} if each.name in buffers else {}),
+        }
+        for each in operations
+        if each.op.startswith("tpu.")
+    ]
+    return [{"flops": int(text.module_attribute(lowered, "FLOPs")), "nodes": nodes}]
