@@ -31,8 +31,8 @@ struct RealRange {
 
   double magnitude() const { return std::max(std::abs(min), std::abs(max)); }
 
-  /// It is finite, and reaches beyond zero.
-  bool is_usable() const { return std::isfinite(max - min) && min <= max && magnitude() > 0; }
+  /// It gives a scale that float32 can hold.
+  bool is_usable() const { return min <= max && magnitude() > 0x1p-118 && magnitude() < 0x1p128; }
 };
 
 /// As TPU-MLIR does it: int8 if the range has negative numbers and else uint8, with no zero point.

@@ -128,7 +128,7 @@ inline Result<Lowered> apply_patterns(const Graph& source, const Target& target,
   if (options.precision == DType::int8) {
     job.asymmetric = options.asymmetric.value_or(target.is_asymmetric_by_default);
     if (job.asymmetric && !target.has_zero_points) return unsupported(target.name, " is only symmetric");
-    job.ranges = target.ranges(source, options.calibration, job.asymmetric);
+    job.set_ranges(source, options.calibration);
   }
   Status status = lower_inputs(job, source, options);
   for (const Node& node : source.nodes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <map>
 #include <string>
 
 #include "opsem/convert/lower/constants.hpp"
@@ -23,6 +24,14 @@ inline Shape permuted(const Shape& shape, const Shape& order) {
   Shape moved;
   for (const std::int64_t axis : order) moved.push_back(shape[static_cast<int>(axis)]);
   return moved;
+}
+
+inline Status check_range(const std::string& name, const RealRange& range) {
+  if (range.is_usable()) return {};
+  const bool is_empty = range.min > range.max || range.magnitude() < 1;
+  return invalid("the range of ", Quoted{name}, " is [", range.min, ", ", range.max,
+                 "]; int8 needs one that is ",
+                 is_empty && !std::isnan(range.min + range.max) ? "not empty" : "finite");
 }
 
 struct PatternOutcome {
@@ -57,13 +66,25 @@ struct LoweringJob {
       if (range.is_usable()) return range;
       return invalid("the constant ", Quoted{name}, " needs finite values to be quantized");
     }
+    if (const auto fault = faults.find(name); fault != faults.end()) return fault->second;
     const auto found = ranges.find(name);
     if (found == ranges.end()) return invalid("int8 needs a calibration entry for ", Quoted{name});
-    const RealRange& range = found->second;
-    if (range.is_usable()) return range;
-    return invalid("the range of ", Quoted{name}, " is [", range.min, ", ", range.max,
-                   "]; int8 needs one that is ",
-                   std::isfinite(range.max - range.min) ? "not empty" : "finite");
+    const Status status = check_range(name, found->second);
+    return {RealRange(found->second), status};
+  }
+
+  /// A bad entry is kept from the target's rules, and reported by the first operator that needs it.
+  void set_ranges(const Graph& source, const Calibration& calibration) {
+    Calibration usable;
+    for (const auto& [name, entry] : calibration) {
+      Status status = check_range(name, {entry.min, entry.max});
+      if (status && !RealRange{0, entry.threshold}.is_usable())
+        status = invalid("the threshold of ", Quoted{name}, " is ", entry.threshold,
+                         "; int8 needs a positive, finite one");
+      if (status) usable.emplace(name, entry);
+      if (!status) faults.emplace(name, status);
+    }
+    ranges = target.ranges(source, usable, asymmetric);
   }
 
   Result<Tensor> constant_as(const std::string& name, const ElementType& type) const {
@@ -97,6 +118,7 @@ struct LoweringJob {
   const NamedTypes& types;
   NamedTensors constants;
   RealRanges ranges;
+  std::map<std::string, Status> faults;
   bool asymmetric = false;
   Draft draft;
 };

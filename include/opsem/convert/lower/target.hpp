@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "opsem/convert/lower/element_type.hpp"
 #include "opsem/graph/graph.hpp"
+#include "opsem/op/local_memory.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -30,7 +32,7 @@ enum class Channels : std::uint8_t { first, last };
 
 /// Lowers one operator. A precision is named by its type: float32, float16, bfloat16 or int8.
 struct Pattern {
-  std::string op;  ///< `tpu_mlir.top.Add`
+  std::string op;  ///< `tpu_mlir.top.Add`; empty for any
   DTypeSet precisions;
   std::function<void(Rewriter&)> rewrite;
 };
@@ -39,13 +41,15 @@ using Patterns = detail::Vector<Pattern>;
 
 namespace detail {
 
+inline RealRange range_as_calibrated(const CalibrationEntry& entry, bool asymmetric) {
+  if (asymmetric) return {entry.min, entry.max};
+  return {entry.min < 0 ? -entry.threshold : 0, entry.threshold};
+}
+
 inline RealRanges ranges_as_calibrated(const Graph& /*top*/, const Calibration& calibration,
                                        bool asymmetric) {
   RealRanges ranges;
-  for (const auto& [name, entry] : calibration) {
-    const RealRange symmetric = {entry.min < 0 ? -entry.threshold : 0, entry.threshold};
-    ranges[name] = asymmetric ? RealRange{entry.min, entry.max} : symmetric;
-  }
+  for (const auto& [name, entry] : calibration) ranges[name] = range_as_calibrated(entry, asymmetric);
   return ranges;
 }
 
@@ -84,6 +88,8 @@ struct Target {
 
   /// Needed only if a pattern asks for `Channels::last`. Axis i of the result is axis order[i] of the value.
   std::function<std::string(Rewriter&, const std::string& value, const Shape& order)> transpose = {};
+
+  std::optional<LocalMemory> memory = {};
 
   bool has_zero_points = true;
   bool is_asymmetric_by_default = false;

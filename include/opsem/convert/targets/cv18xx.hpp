@@ -1,0 +1,17 @@
+// Sophgo's CV18xx chips, as TPU-MLIR lowers for the CV183x.
+#pragma once
+
+#include "opsem/convert/targets/tpu_mlir_ranges.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+namespace targets {
+
+inline Target cv18xx() {
+  Target target = {"cv18xx", dtypes::bfloat16 | dtypes::int8, DType::bfloat16, {}, {}};
+  target.ranges = detail::TpuMlirRanges::on_cv18xx;
+  target.has_zero_points = false;
+  return target;
+}
+
+}  // namespace targets
+OPSEM_END_NAMESPACE
