@@ -15,10 +15,9 @@ TEST_CASE("each rounding mode has its own ties") {
   const struct {
     Rounding rounding;
     double of[4];
-  } modes[] = {{Rounding::half_even, {-2, -2, 0, 2}},
-               {Rounding::half_away, {-3, -2, 1, 2}},
-               {Rounding::half_up, {-2, -1, 1, 2}},
-               {Rounding::toward_zero, {-2, -1, 0, 1}}};
+  } modes[] = {{Rounding::half_even, {-2, -2, 0, 2}}, {Rounding::half_away, {-3, -2, 1, 2}},
+               {Rounding::half_up, {-2, -1, 1, 2}},   {Rounding::toward_zero, {-2, -1, 0, 1}},
+               {Rounding::half_down, {-3, -2, 0, 1}}, {Rounding::down, {-3, -2, 0, 1}}};
   const double ties[] = {-2.5, -1.5, 0.5, 1.5};
   for (const auto& mode : modes) {
     for (int index = 0; index < 4; ++index)
@@ -26,11 +25,13 @@ TEST_CASE("each rounding mode has its own ties") {
     CHECK(round_to_integral(std::nextafter(0.5, 0), mode.rounding) == 0);
     CHECK(std::signbit(round_to_integral(-0.25, mode.rounding)));
   }
+  CHECK(round_to_integral(0.75, Rounding::half_down) == 1);
+  CHECK(round_to_integral(0.75, Rounding::down) == 0);
 }
 
 TEST_CASE("a rounding shift rounds as the exact quotient does") {
-  for (const Rounding rounding :
-       {Rounding::half_even, Rounding::half_away, Rounding::half_up, Rounding::toward_zero}) {
+  for (const Rounding rounding : {Rounding::half_even, Rounding::half_away, Rounding::half_up,
+                                  Rounding::toward_zero, Rounding::half_down, Rounding::down}) {
     for (int shift = 0; shift < 7; ++shift) {
       for (std::int64_t value = -200; value <= 200; ++value) {
         const double exact = std::ldexp(static_cast<double>(value), -shift);

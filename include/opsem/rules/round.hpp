@@ -13,6 +13,8 @@ enum class Rounding : std::uint8_t {
   half_away,    ///< to nearest: 0.5 gives 1, and -1.5 gives -2
   half_up,      ///< to nearest: 0.5 gives 1, and -1.5 gives -1
   toward_zero,  ///< 0.9 gives 0, and -1.5 gives -1
+  half_down,    ///< to nearest: 0.5 gives 0, and -1.5 gives -2
+  down,         ///< as a bare shift does: 0.9 gives 0, and -1.1 gives -2
 };
 
 }  // namespace opsem
@@ -44,10 +46,13 @@ Float round_to_integral(Float value, Rounding rounding) {
     case Rounding::half_even: return std::nearbyint(value);
     case Rounding::half_away: return std::round(value);
     case Rounding::toward_zero: return std::trunc(value);
+    case Rounding::down: return std::floor(value);
+    case Rounding::half_down:
     case Rounding::half_up: break;
   }
   const Float away = std::round(value);  // floor(value + 0.5) would round twice
-  return value - away == Float{0.5} ? std::copysign(away + 1, value) : away;
+  const Float step = rounding == Rounding::half_up ? 1 : -1;
+  return value - away == step / 2 ? std::copysign(away + step, value) : away;
 }
 
 /// value / 2^shift, rounded. The shift is 0 to 62.
@@ -62,6 +67,8 @@ constexpr std::int64_t rounding_shift_right(std::int64_t value, int shift, Round
     case Rounding::half_away: up = fraction > half - (value < 0 ? 0 : 1); break;
     case Rounding::half_up: up = fraction >= half; break;
     case Rounding::toward_zero: up = value < 0 && fraction != 0; break;
+    case Rounding::half_down: up = fraction > half; break;
+    case Rounding::down: break;
   }
   return floor + (up ? 1 : 0);
 }

@@ -47,7 +47,8 @@ inline std::string describe_scheme(const Setting& setting) {
                                           "a truncated 8-bit fraction",
                                           "in float32",
                                           "in float64"};
-  constexpr std::string_view roundings[] = {"ties to even", "ties away from zero", "ties up", "toward zero"};
+  constexpr std::string_view roundings[] = {"ties to even", "ties away from zero", "ties up",
+                                            "toward zero",  "ties down",           "down"};
   constexpr std::string_view overflows[] = {"", "; symmetric saturation", "; saturation in float",
                                             "; beyond int32, the lowest value", "; it wraps"};
   constexpr std::string_view nans[] = {"", "; NaN gives the highest value", "; NaN gives 0"};
