@@ -5,13 +5,19 @@
 
 #include "opsem/io/literal.hpp"
 #include "opsem/io/npy.hpp"
+#include "opsem/io/raw.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
 /// A literal, or a path that ends in .npy, which may follow a type: `int8{scale=0.5}:weights.npy`.
-/// `none` is an omitted optional input.
+/// A type with a shape precedes the path of a raw file: `int32[?,64]:dump.bin`. `none` is an omitted optional
+/// input.
 inline Result<Tensor> load_tensor(std::string_view text) {
   if (detail::is_none(text)) return Tensor();
+  if (const auto path = detail::raw_path_in(text)) {
+    const auto type = parse_tensor_type(text.substr(0, text.size() - path->size() - 1));
+    return type ? load_raw(std::string(*path), *type) : type.status();
+  }
   if (!detail::has_npy_suffix(text)) return parse_tensor(text);
 
   detail::Scanner scanner(text);

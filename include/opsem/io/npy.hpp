@@ -30,6 +30,12 @@ inline bool has_npy_suffix(std::string_view path) {
 
 inline bool is_little_endian() { return load_element<std::uint16_t>("\1") == 1; }
 
+inline void reverse_bytes(Tensor& tensor) {
+  char* data = static_cast<char*>(tensor.data());
+  const std::size_t size = size_of(tensor.dtype());
+  for (std::size_t at = 0; at < tensor.size_bytes(); at += size) std::reverse(data + at, data + at + size);
+}
+
 /// `i4`, without the byte order.
 inline std::string npy_code(DType dtype) {
   const bool raw = contains(dtypes::bfloat16 | dtypes::float8s | dtypes::nibbles, dtype);
@@ -152,9 +158,7 @@ inline Result<Tensor> read_npy(std::istream& stream, DType expected = DType::non
   if (!tensor) return tensor;
   char* data = static_cast<char*>(tensor->data());
   if (!stream.read(data, bytes)) return cut_short;
-  if (header.descr.front() == (detail::is_little_endian() ? '>' : '<')) {
-    for (std::int64_t at = 0; at < bytes; at += size) std::reverse(data + at, data + at + size);
-  }
+  if (header.descr.front() == (detail::is_little_endian() ? '>' : '<')) detail::reverse_bytes(*tensor);
   return header.fortran_order.value_or(false) ? detail::from_fortran_order(*tensor) : tensor;
 }
 
