@@ -14,6 +14,7 @@
 #include "opsem/frameworks/tflite/all.hpp"
 #include "opsem/frameworks/torch/all.hpp"
 #include "opsem/frameworks/tosa/all.hpp"
+#include "opsem/frameworks/tpu_mlir/all.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
@@ -23,7 +24,8 @@ using AllDeclarations =
                      opsem::jax::numpy::All, opsem::litert::All, opsem::numpy::All, opsem::onednn::All,
                      opsem::onnx::All, opsem::onnxruntime::All, opsem::openvino::All, opsem::paddle::All,
                      opsem::paddle::nn::functional::All, opsem::tensorflow::All, opsem::tflite::All,
-                     opsem::torch::All, opsem::torch::nn::functional::All, opsem::tosa::All>;
+                     opsem::torch::All, opsem::torch::nn::functional::All, opsem::tosa::All,
+                     opsem::tpu_mlir::All>;
 
 }  // namespace detail
 OPSEM_END_NAMESPACE

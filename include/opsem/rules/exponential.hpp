@@ -55,6 +55,27 @@ struct Logistic : InDouble<1> {
   }
 };
 
+struct LogisticUnit : InDouble<1> {
+  static constexpr std::string_view name = "logistic_unit";
+  static constexpr std::string_view summary = "x / (1 + exp(-x)), in double";
+  template <class V>
+  static V apply(V x) {
+    return x * Logistic::apply(x);
+  }
+};
+
+struct HyperbolicTangent : InDouble<1> {
+  static constexpr std::string_view name = "hyperbolic_tangent";
+  static constexpr std::string_view summary = "tanh(x), in double";
+  template <class V>
+  static V apply(V x) {
+    const auto [fraction, high, low] = detail::exponential(-2 * detail::without_sign(x));
+    const V less_one = unfused(fraction * high) + (high - 1);
+    const V magnitude = -less_one / (2 + less_one);
+    return x < 0 ? -magnitude : x == 0 ? x : magnitude;
+  }
+};
+
 struct ExponentialUnit : InDouble<2> {
   static constexpr std::string_view name = "exponential_unit";
   static constexpr std::string_view summary = "x < 0 ? alpha * (exp(x) - 1) : x, in double";

@@ -133,6 +133,15 @@ struct MinNumberOrSecond : OnLanes<2, dtypes::wide_floats> {
   }
 };
 
+struct MinWithPositive : OnLanes<2, dtypes::wide_floats> {
+  static constexpr std::string_view name = "min_with_positive";
+  static constexpr std::string_view summary = "the smaller; a y that is not above 0 means no limit";
+  template <class V>
+  static constexpr V apply(V x, V y) {
+    return y > 0 ? MinOrFirst::apply(x, y) : x;
+  }
+};
+
 struct ClampTestingLowerFirst : OnLanes<3> {
   static constexpr std::string_view name = "clamp_testing_lower_first";
   static constexpr std::string_view summary = "x < lower ? lower : x > upper ? upper : x";

@@ -9,6 +9,7 @@
 
 #include "opsem/core/unfused.hpp"
 #include "opsem/rules/cast.hpp"
+#include "opsem/rules/fraction.hpp"
 #include "opsem/rules/requant_scheme.hpp"
 #include "opsem/rules/rule.hpp"
 
@@ -50,22 +51,8 @@ constexpr double compose_scales(ScaleComposition composition, float input, float
 
 namespace detail {
 
-/// The nearest m / 2^n with m up to `largest`, judged in float. Of equally near ones, that with the least n.
-inline double nearest_fraction(float real, double largest) {
-  double best = largest * 0x1p32;
-  for (int shift = -32; shift <= 30; ++shift) {
-    const double mantissa = round_to_integral(std::ldexp(double{real}, shift), Rounding::half_away);
-    const double candidate = std::ldexp(mantissa, -shift);
-    if (mantissa <= largest && std::abs(cast<float>(candidate) - real) < std::abs(cast<float>(best) - real))
-      best = candidate;
-  }
-  return best;
-}
-
-inline double truncated_to_8_bits(double real) {
-  int shift = 0;
-  while (shift < 62 && std::ldexp(real, shift + 1) < 127) ++shift;
-  return std::ldexp(std::fmin(std::floor(std::ldexp(real, shift)), 127), -shift);
+inline double real_value(const Fraction& fraction) {
+  return std::ldexp(fraction.multiplier, -fraction.shift);
 }
 
 /// What a format with few bits makes of `real`. A 31-bit mantissa holds that exactly.
@@ -73,9 +60,9 @@ inline double coarsened(MultiplierFormat format, double real) {
   switch (format) {
     case MultiplierFormat::q8:
       return real < 0x1p52 ? round_to_integral(real * 256, Rounding::half_even) / 256 : real;
-    case MultiplierFormat::nearest_32_bits: return nearest_fraction(cast<float>(real), INT32_MAX - 1);
-    case MultiplierFormat::nearest_8_bits: return nearest_fraction(cast<float>(real), 126);
-    case MultiplierFormat::truncated_8_bits: return truncated_to_8_bits(real);
+    case MultiplierFormat::nearest_32_bits: return real_value(nearest_fraction(cast<float>(real), 32));
+    case MultiplierFormat::nearest_8_bits: return real_value(nearest_fraction(cast<float>(real), 8));
+    case MultiplierFormat::truncated_8_bits: return real_value(truncated_fraction(real));
     default: return real;
   }
 }
@@ -88,22 +75,16 @@ inline std::optional<Multiplier> encode_multiplier(MultiplierFormat format, doub
   const double largest = is_float32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
   if (!(real >= 0 && real <= largest)) return std::nullopt;
   if (!is_fixed_point(format)) return Multiplier{0, 0, is_float32 ? static_cast<float>(real) : real};
-  real = detail::coarsened(format, real);
 
-  int exponent = 0;
-  double mantissa = round_to_integral(std::frexp(real, &exponent) * 0x1p31, Rounding::half_away);
-  if (mantissa == 0x1p31) {
-    mantissa /= 2;
-    ++exponent;
-  }
-  if (exponent < -31) return Multiplier{0, 31};
-  if (exponent > 30 && format == MultiplierFormat::q31_capped) {
+  Fraction q31 = q31_fraction(detail::coarsened(format, real));
+  if (q31.shift < -30 && format == MultiplierFormat::q31_capped) {
     return Multiplier{std::numeric_limits<std::int32_t>::max(), 1};
   }
   if (format == MultiplierFormat::q15 || format == MultiplierFormat::q15_narrowing) {
-    mantissa = std::fmin(round_to_integral(mantissa / 0x1p16, Rounding::half_up), INT16_MAX) * 0x1p16;
+    const std::int64_t high = rounding_shift_right(q31.multiplier, 16, Rounding::half_up);
+    q31.multiplier = static_cast<std::int32_t>(detail::saturate_to_int16(high) << 16);
   }
-  return Multiplier{static_cast<std::int32_t>(mantissa), 31 - exponent};
+  return Multiplier{q31.multiplier, 31 + q31.shift};
 }
 
 /// For any scales, as frameworks that do not check them do. Fixed point takes what it cannot encode for 0.
