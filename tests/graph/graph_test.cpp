@@ -39,6 +39,14 @@ TEST_CASE("a graph infers, counts and runs as an operator does") {
         Mentions{"refused (shape): graph: node 2 (q): onnx.Div"});
 }
 
+TEST_CASE("an operator that takes no scales reads the stored integers") {
+  const Operator op =
+      graph(over_x_and_y(R"({"op":"onnx.DequantizeLinear","inputs":["x","y"],"outputs":["z"]})")).value();
+  const Tensors inputs = {tensor("int8{scale=4,zero_point=1}:[3]"), tensor("0.5")};
+  CHECK(shown(op.evaluate(inputs)->at(0)) == "float32[1] [1.5]");
+  CHECK(shown(evaluate_values(*graph_of(op), inputs)->at("z")) == "float32[1] [1.5]");
+}
+
 TEST_CASE("a graph's plan allocates nothing") {
   const int x[] = {-3, 3};
   const int y[] = {2, 2};

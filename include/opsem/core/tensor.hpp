@@ -55,6 +55,7 @@ class Tensor {
   }
 
   void set_quantization(Quantization quantization) { type_.quantization = std::move(quantization); }
+  void clear_quantization() { type_.quantization.reset(); }
 
  private:
   static constexpr std::size_t alignment = 64;

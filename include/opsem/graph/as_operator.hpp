@@ -25,8 +25,10 @@ struct GraphFamily {
     if (!slots) return slots.status();
     Inference inference = {at_slots(slots->types, self.wiring.outputs)};
     for (TensorType& output : inference.outputs) output.constant.reset();
-    for (std::size_t node = 0; node < self.graph.nodes.size(); ++node)
-      add_costs(self.graph.nodes[node].op, at_slots(slots->types, self.wiring.node_inputs[node]), inference);
+    for (std::size_t node = 0; node < self.graph.nodes.size(); ++node) {
+      const Operator& op = self.graph.nodes[node].op;
+      add_costs(op, read_by(op, slots->types, self.wiring.node_inputs[node]), inference);
+    }
     return inference;
   }
 

@@ -47,7 +47,7 @@ class GraphRun : public Executable {
     }
     for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
       const Operator& op = graph.nodes[node].op;
-      auto plan = op.prepare(at_slots(types, wiring.node_inputs[node]));
+      auto plan = op.prepare(read_by(op, types, wiring.node_inputs[node]));
       const Status status = plan ? run->add({std::move(*plan), node_label(graph, node),
                                              op.signature().is_elementwise, wiring.node_inputs[node]},
                                             wiring.node_outputs[node], wiring.outputs)

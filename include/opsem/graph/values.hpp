@@ -37,6 +37,15 @@ Vector<Value> at_slots(const Vector<Value>& values, const Wiring::Slots& slots) 
   return picked;
 }
 
+/// An operator that takes no scales reads the stored integers of a value that has one.
+inline TensorTypes read_by(const Operator& op, const TensorTypes& types, const Wiring::Slots& slots) {
+  TensorTypes read = at_slots(types, slots);
+  for (TensorType& type : read) {
+    if (!op.signature().takes_quantized_inputs) type.quantization.reset();
+  }
+  return read;
+}
+
 inline Status check_input_count(const Graph& graph, std::size_t count) {
   if (count == graph.inputs.size()) return {};
   return invalid("the graph has ", graph.inputs.size(), " inputs, and the call has ", count);
@@ -78,7 +87,7 @@ class SlotTypes {
   }
 
   Status add(const Node& node, const Wiring::Slots& reads, bool may_fold) {
-    const TensorTypes inputs = at_slots(types, reads);
+    const TensorTypes inputs = read_by(node.op, types, reads);
     auto outputs = node.op.infer(inputs);
     if (!outputs) return outputs.status();
     if (const Status status = check_output_count(node, outputs->size()); !status) return status;
@@ -149,7 +158,11 @@ inline Result<NamedTensors> evaluate_values(const Graph& graph, Span<Tensor> inp
   for (const Constant& constant : graph.constants) values.push_back(constant.value);
   for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
-    const auto result = node.op.evaluate(detail::at_slots(values, wiring->node_inputs[index]));
+    Tensors read = detail::at_slots(values, wiring->node_inputs[index]);
+    for (Tensor& tensor : read) {
+      if (!node.op.signature().takes_quantized_inputs) tensor.clear_quantization();
+    }
+    const auto result = node.op.evaluate(read);
     const Status own = result.status().within(detail::node_label(graph, index));
     if (!own.has_outputs()) return own;
     const Tensors& outputs = result.value_even_if_unspecified();
