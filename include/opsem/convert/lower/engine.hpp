@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,7 +14,13 @@ OPSEM_BEGIN_NAMESPACE
 
 struct LowerOptions {
   DType precision = DType::float32;  ///< float32, float16, bfloat16 or int8
-  Calibration calibration = {};      ///< for int8
+
+  /// For int8. If it is empty, it is gathered from the samples.
+  Calibration calibration = {};
+
+  /// Each has a tensor for each input of the graph. The first also settles what the graph leaves open of
+  /// their types and shapes.
+  detail::Vector<Tensors> samples = {};
 
   /// Whether activations get zero points. By default, as is usual on the target.
   std::optional<bool> asymmetric = {};
@@ -21,6 +28,9 @@ struct LowerOptions {
   /// By default the lowered graph takes and gives float32, through casts. These leave the casts out.
   bool lowers_inputs = false;
   bool lowers_outputs = false;
+
+  /// Called as the samples are gone through.
+  std::function<void(std::size_t done, std::size_t total)> progress = {};
 };
 
 struct Lowered {
@@ -28,6 +38,7 @@ struct Lowered {
   Graph graph;
   detail::Vector<NodeOrigin> origins;       ///< one for each node of `graph`
   detail::Vector<ElementType> input_types;  ///< one for each of its inputs
+  Calibration calibration;                  ///< as given or gathered
 };
 
 namespace detail {
@@ -119,16 +130,13 @@ inline Status lower_outputs(LoweringJob& job, const Graph& source, const LowerOp
 }
 
 inline Result<Lowered> apply_patterns(const Graph& source, const Target& target, const LowerOptions& options,
-                                      FindOperator find) {
-  if (!contains(target.precisions, options.precision))
-    return unsupported(target.name, " has no precision ", options.precision, "; it has ", target.precisions);
+                                      const Calibration& calibration, FindOperator find) {
   const auto types = infer_values(source);
   if (!types) return types.status();
   LoweringJob job(source, *types, target, find);
   if (options.precision == DType::int8) {
     job.asymmetric = options.asymmetric.value_or(target.is_asymmetric_by_default);
-    if (job.asymmetric && !target.has_zero_points) return unsupported(target.name, " is only symmetric");
-    job.set_ranges(source, options.calibration);
+    job.set_ranges(source, calibration);
   }
   Status status = lower_inputs(job, source, options);
   for (const Node& node : source.nodes) {
@@ -138,7 +146,7 @@ inline Result<Lowered> apply_patterns(const Graph& source, const Target& target,
   }
   if (status) status = lower_outputs(job, source, options);
   if (!status) return status;
-  Lowered lowered = {source, std::move(job.draft.graph), std::move(job.draft.origins), {}};
+  Lowered lowered = {source, std::move(job.draft.graph), std::move(job.draft.origins), {}, calibration};
   for (const GraphInput& input : source.inputs)
     lowered.input_types.push_back(job.computed_form(input.name)->type);
   return lowered;

@@ -20,12 +20,6 @@ inline Shape channel_order(int rank, Channels to) {
   return order;
 }
 
-inline Shape permuted(const Shape& shape, const Shape& order) {
-  Shape moved;
-  for (const std::int64_t axis : order) moved.push_back(shape[static_cast<int>(axis)]);
-  return moved;
-}
-
 inline Status check_range(const std::string& name, const RealRange& range) {
   if (range.is_usable()) return {};
   const bool is_empty = range.min > range.max || range.magnitude() < 1;
@@ -62,8 +56,8 @@ struct LoweringJob {
   Result<RealRange> range_of(const std::string& name) const {
     if (const auto constant = constants.find(name); constant != constants.end()) {
       const RealRange range = opsem::range_of(reals_of(constant->second));
-      if (range.magnitude() == 0) return RealRange{0, 1};  // any scale stores zeros
       if (range.is_usable()) return range;
+      if (range.magnitude() < 1) return RealRange{0, 1};  // any scale stores zeros
       return invalid("the constant ", Quoted{name}, " needs finite values to be quantized");
     }
     if (const auto fault = faults.find(name); fault != faults.end()) return fault->second;
@@ -87,27 +81,12 @@ struct LoweringJob {
     ranges = target.ranges(source, usable, asymmetric);
   }
 
-  Result<Tensor> constant_as(const std::string& name, const ElementType& type) const {
-    const Tensor& given = constants.at(name);
-    if (type == ElementType{given.dtype()}) return given;
-    Reals values = reals_of(given);
-    if (type.is_quantized()) {
-      for (double& value : values)
-        value = std::round(value / type.scale) + static_cast<double>(type.zero_point);
-    }
-    auto tensor = tensor_of_reals(type.dtype, given.shape(), values);
-    if (tensor && type.is_quantized() && target.tensors_carry_scales)
-      tensor->set_quantization({type.scale, type.zero_point});
-    return tensor;
-  }
-
   /// Catches a pattern or a cast that gives another value than it claims to.
   Status check_result(const std::string& name, const Form& form) const {
     const TensorType actual = draft.type_of(form.name);
     if (actual.omitted()) return invalid("the result ", Quoted{form.name}, " is undefined");
     Shape shape = source_type(name).shape;
-    if (form.channels == Channels::last && shape.rank() >= 3)
-      shape = permuted(shape, channel_order(shape.rank(), Channels::last));
+    if (form.channels == Channels::last) shape = permuted(shape, channel_order(shape.rank(), Channels::last));
     if (actual.dtype == form.type.dtype && (actual.shape == shape || !shape.is_static())) return {};
     return unsupported(target.name, " gives ", to_string(actual), " for ", Quoted{name}, ", which needs ",
                        form.type.dtype, shape);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "opsem/convert/lower/job.hpp"
+#include "opsem/convert/lower/top_nodes.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
@@ -34,8 +35,7 @@ class Rewriter {
     return value != nullptr ? *value : AttributeValue();
   }
   double real(std::string_view name, double absent = 0) const {
-    const AttributeValue value = attribute(name);
-    return value.reals().empty() ? absent : value.reals()[0];
+    return detail::real_attribute(node_, name, absent);
   }
   bool flag(std::string_view name) const { return real(name) != 0; }
 
@@ -50,7 +50,8 @@ class Rewriter {
 
   std::size_t input_count() const { return node_.inputs.size(); }
   bool has_input(std::size_t index) const { return !source(index).empty(); }
-  Shape shape(std::size_t index) const { return job_.source_type(source(index)).shape; }
+  TensorType source_type(std::size_t index) const { return job_.source_type(source(index)); }
+  Shape shape(std::size_t index) const { return source_type(index).shape; }
   Shape output_shape() const { return job_.source_type(node_.outputs[0]).shape; }
 
   bool is_constant(std::size_t index) const { return job_.constants.count(source(index)) != 0; }
@@ -72,7 +73,11 @@ class Rewriter {
   }
   ElementType output_type() { return type_named(node_.outputs[0]); }
 
-  /// As the input was computed. An elementwise pattern can follow it, and save two transposes.
+  /// How the input was computed. A pattern that follows these saves a cast, or two transposes.
+  ElementType computed_type(std::size_t index) const {
+    const detail::Form* form = job_.computed_form(source(index));
+    return form != nullptr ? form->type : ElementType{source_type(index).dtype};
+  }
   Channels channels(std::size_t index) const {
     const detail::Form* form = job_.computed_form(source(index));
     return form != nullptr ? form->channels : Channels::first;
@@ -99,6 +104,12 @@ class Rewriter {
     return is_stopped() ? "" : job_.draft.add_constant(detail::concat(stem_, '_', role), *value);
   }
 
+  /// Real numbers, rounded to the nearest that the type has.
+  std::string add_constant(std::string_view role, const ElementType& type, const Shape& shape, Reals values) {
+    return add_constant(role,
+                        detail::stored_as(type, shape, std::move(values), target().tensors_carry_scales));
+  }
+
   /// Returns the name of its first output.
   std::string add(const Result<Operator>& op, Names inputs) {
     const Names outputs = add_node(op, std::move(inputs), 1);
@@ -122,14 +133,15 @@ class Rewriter {
   }
   void finish(const std::string& value, const ElementType& type, Channels channels = Channels::first) {
     if (node_.outputs.size() > 1) fail(unsupported("only its first output can be lowered"));
-    finish_output(0, {value, job_.draft.element_type_of(value, type), channels});
+    finish_output(0, {value, job_.draft.element_type_of(value, type),
+                      output_shape().rank() < 3 ? Channels::first : channels});
   }
 
   /// Finishes with the node as it is, on inputs of the types that they have in the float graph.
   void keep() {
     Names inputs;
     for (std::size_t index = 0; index < input_count(); ++index)
-      inputs.push_back(input(index, {job_.source_type(source(index)).dtype}));
+      inputs.push_back(input(index, {source_type(index).dtype}));
     const Names outputs = add_node(node_.op, std::move(inputs), node_.outputs.size());
     for (std::size_t index = 0; index < outputs.size(); ++index)
       finish_output(index, {outputs[index], job_.draft.element_type_of(outputs[index], {})});
@@ -210,8 +222,12 @@ class Rewriter {
 
   detail::Form converted(const std::string& name, const ElementType& type) {
     if (job_.constants.count(name) != 0) {
-      const auto tensor = job_.constant_as(name, type);
-      return recorded(name, {add_constant(name_of(type.dtype), tensor), type});
+      const Tensor& given = job_.constants.at(name);
+      const std::string_view role = name_of(type.dtype);
+      const bool stays = type == ElementType{given.dtype()};
+      return recorded(
+          name, {stays ? add_constant(role, given) : add_constant(role, type, given.shape(), reals_of(given)),
+                 type});
     }
     const detail::Form from = *job_.computed_form(name);
     if (!target().cast)

@@ -48,8 +48,7 @@ class TpuMlirRanges {
   RealRange imported(const Node* node, const CalibrationEntry& entry, bool asymmetric) const {
     RealRange range = range_as_calibrated(entry, asymmetric && !is_top(node, "Mul|Sub"));
     if (node == nullptr) return range;
-    if (is_top(node, "Abs")) return {-entry.threshold, entry.threshold};
-    if (is_top(node, "Sigmoid|Softmax") && real_attribute(*node, "log") == 0) return {0, 1};
+    if (is_top(node, "Sigmoid")) return {0, 1};
     if (is_top(node, "Sub")) return {entry.min < 0 ? range.min : -1e-5, range.max};
     if (real_attribute(*node, "do_relu") != 0 || (is_top(node, "Mul") && is_surely_positive(*node)))
       range.min = 0;
@@ -113,7 +112,7 @@ class TpuMlirRanges {
   }
 
   void keep_sign(const Node& node) {
-    if (!is_top(&node, "AvgPool|MaxPool|Abs|Add|AddConst|SubConst")) return;
+    if (!is_top(&node, "AvgPool|MaxPool|Add")) return;
     if (!std::all_of(node.inputs.begin(), node.inputs.end(),
                      [&](const auto& name) { return has_range(name); }))
       return;
@@ -121,13 +120,9 @@ class TpuMlirRanges {
     const bool has_signed_input = is_signed(node.inputs[0]);
     if (is_top(&node, "Add")) {
       if (output.min < 0 && !has_negative_term(node)) set_output(node, {0, output.max});
-    } else if (is_top(&node, "AddConst|SubConst")) {
-      const bool may_go_down = is_top(&node, "SubConst") || real_attribute(node, "const_val") < 0;
-      if (may_go_down && !has_signed_input && output.min >= 0)
-        set_output(node, {-0.1 * output.max, output.max});
     } else if (has_signed_input != (output.min < 0)) {
       set_output(node, has_signed_input ? made_signed(node) : RealRange{0, output.max},
-                 "Reshape|Permute|AvgPool|MaxPool|Abs");
+                 "Reshape|Permute|AvgPool|MaxPool");
     }
   }
 
@@ -156,10 +151,8 @@ class TpuMlirRanges {
   }
 
   void pass_backward(const Node& node) {
-    if (!is_top(&node, "Relu|MaxPool|Abs|LeakyRelu") || !is_only_for_one(node.inputs[0])) return;
-    RealRange range = ranges_.at(node.outputs[0]);
-    if (is_top(&node, "LeakyRelu") && !is_cv18xx_) range.min = ranges_.at(node.inputs[0]).min;
-    set_input(node.inputs[0], range);
+    if (is_top(&node, "Relu|MaxPool") && is_only_for_one(node.inputs[0]))
+      set_input(node.inputs[0], ranges_.at(node.outputs[0]));
   }
 
   void pass_from_sum_to_products(const Node& node) {
@@ -171,13 +164,8 @@ class TpuMlirRanges {
   }
 
   void pass_forward(const Node& node) {
-    if (!is_top(&node, "Relu|MaxPool|Reshape|Permute|LeakyRelu|Abs|MulConst") || !has_range(node.inputs[0]))
-      return;
-    RealRange range = ranges_.at(node.inputs[0]);
-    const double factor = is_top(&node, "MulConst") ? real_attribute(node, "const_val") : 0;
-    if (factor > 0) range = {range.min * factor, range.max * factor};
-    if (factor < 0) range = {range.max * factor, range.min * factor};
-    set_output(node, range);
+    if (is_top(&node, "Relu|MaxPool|Reshape|Permute") && has_range(node.inputs[0]))
+      set_output(node, ranges_.at(node.inputs[0]));
   }
 
   const Graph& top_;
