@@ -42,6 +42,14 @@ struct LocalForm {
     return form;
   }
 
+  /// For a family whose executable takes the shapes from its buffers. The one for the whole call then serves
+  /// every tile, so that no tile's shape can pick another rule.
+  static LocalForm walking() {
+    LocalForm form;
+    form.reuses_whole = true;
+    return form;
+  }
+
   /// Each `outputs` positions of the output need the next `inputs` positions of the input: one and one, or
   /// the channels of a group.
   void follow(std::size_t input, int input_axis, int output_axis, std::int64_t inputs = 1,
@@ -50,7 +58,7 @@ struct LocalForm {
   }
 
   /// Tiles that differ only in their place along such an axis, and not in padding, share one executable.
-  void slide(std::size_t input, int input_axis, int output_axis, const Window& window) {
+  void slide(std::size_t input, int input_axis, int output_axis, const Window& window = {}) {
     links.push_back({input, input_axis, output_axis, window, 1, true});
   }
 
@@ -73,6 +81,9 @@ struct LocalForm {
 
   /// The output's axis that is dealt out to the lanes. Left open, it is the neighbours', or else 1.
   int lane_axis = any_axis;
+
+  /// The output's axis that the weights lie along, which is cut last. Left open, it is the lanes'.
+  int channel_axis = any_axis;
 
   /// Gets the types of the whole tensors, and gives what runs on buffers of the tile's shapes. Left null,
   /// the family's `prepare` gets `cropped(inputs, tile)`, which is right if no window is padded and nothing
@@ -97,6 +108,7 @@ struct LocalForm {
   detail::Vector<Grain> grains;
   detail::Vector<LaneAxis> input_lane_axes;
   std::string_view obstacle;
+  bool reuses_whole = false;
 };
 
 OPSEM_END_NAMESPACE

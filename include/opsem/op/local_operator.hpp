@@ -54,11 +54,7 @@ class LocalOperator {
 
   /// Runs on buffers of the tile's shapes, and tells the scratch that it needs. `tile` is one of `tile`'s.
   Result<Plan> prepare(const OperatorTile& tile) const {
-    const detail::Binding& binding = op_.binding();
-    const auto executable =
-        form_.prepare != nullptr
-            ? form_.prepare(op_.meaning(), padded_, tile, binding.loops)
-            : binding.family->prepare(op_.meaning(), cropped(padded_, tile), binding.loops);
+    const auto executable = executable_for(tile);
     if (!executable) return executable.status().within(op_.name());
     TensorTypes inputs = cropped(inputs_, tile);
     for (TensorType& input : inputs) input.constant.reset();
@@ -81,6 +77,13 @@ class LocalOperator {
   LocalOperator(const Operator& op, Span<TensorType> inputs, TensorType output)
       : op_(op), inputs_(inputs.begin(), inputs.end()), padded_(inputs_), output_(std::move(output)) {
     padded_.resize(op.signature().input_count());
+  }
+
+  Result<detail::SharedExecutable> executable_for(const OperatorTile& tile) const {
+    const detail::Binding& binding = op_.binding();
+    if (form_.prepare != nullptr) return form_.prepare(op_.meaning(), padded_, tile, binding.loops);
+    return binding.family->prepare(op_.meaning(), form_.reuses_whole ? padded_ : cropped(padded_, tile),
+                                   binding.loops);
   }
 
   static Status check_shape(const Shape& shape) {

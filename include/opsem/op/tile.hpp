@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 
 #include "opsem/core/span.hpp"
@@ -40,6 +41,14 @@ inline Shape shape_of(const Box& box) {
   Shape shape;
   for (const WindowPart& part : box) shape.push_back(size_of(part));
   return shape;
+}
+
+/// `[0:1,14:28]`.
+inline std::string to_string(const Box& box) {
+  std::string text;
+  for (const WindowPart& part : box)
+    text += detail::concat(text.empty() ? "" : ",", part.first, ':', part.end);
+  return detail::concat('[', text, ']');
 }
 
 /// The box, which lies within the view.

@@ -12,6 +12,7 @@
 #include "opsem/kernels/cast.hpp"
 #include "opsem/kernels/walk.hpp"
 #include "opsem/op/family.hpp"
+#include "opsem/op/local_form.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 

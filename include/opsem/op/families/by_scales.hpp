@@ -1,7 +1,7 @@
 // One operator with two families: one for tensors that carry a scale, and one for those that do not.
 #pragma once
 
-#include "opsem/op/family.hpp"
+#include "opsem/op/local_form.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace families {
@@ -27,6 +27,16 @@ class ByScales {
                                                   LoopSource loops) {
     return has_scales(inputs) ? Quantized::prepare(meaning, inputs, loops)
                               : Plain::prepare(meaning.under(Situation::no_scales), inputs, loops);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    const auto hook = (has_scales(inputs) ? detail::hooks_of<Quantized> : detail::hooks_of<Plain>).local_form;
+    if (hook == nullptr) return LocalForm::only_global("its family has no local form");
+    if (has_scales(inputs)) return hook(meaning, inputs, output);
+    const LocalForm form = hook(meaning.under(Situation::no_scales), inputs, output);
+    const bool reads_meaning_later = form.prepare != nullptr || form.buffer_bytes != nullptr;
+    return reads_meaning_later ? LocalForm::only_global("its tiles would get the terms for scaled tensors")
+                               : form;
   }
 
  private:

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "opsem/kernels/conv_sums.hpp"
-#include "opsem/op/families/conv/geometry.hpp"
+#include "opsem/op/families/conv/tiles.hpp"
 #include "opsem/op/families/row_major_run.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -179,8 +179,7 @@ inline Result<Inference> infer_conv(const Meaning& meaning, Span<TensorType> inp
 }
 
 inline Result<SharedExecutable> prepare_conv(const Meaning& meaning, Span<TensorType> inputs, ConvOperands at,
-                                             LoopSource loops) {
-  const auto geometry = ConvReader(meaning, inputs, at).read(ConvFact::is_run);
+                                             const Result<ConvGeometry>& geometry, LoopSource loops) {
   if (!geometry) return geometry.status();
   Assembler assembler(meaning, loops);
   auto run = std::make_shared<ConvRun>(meaning, assembler, inputs, at, *geometry);
@@ -197,11 +196,22 @@ struct ConvFamily {
     return dtypes::float32 | (has_integers ? dtypes::uint64 : DTypeSet{});
   }
   static Result<Inference> infer(const Meaning& meaning, Span<TensorType> inputs) {
-    return infer_conv(meaning, inputs, {X, 1, Bias, Lengths});
+    return infer_conv(meaning, inputs, at);
   }
   static Result<SharedExecutable> prepare(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops) {
-    return prepare_conv(meaning, inputs, {X, 1, Bias, Lengths}, loops);
+    return prepare_conv(meaning, inputs, at, ConvReader(meaning, inputs, at).read(ConvFact::is_run), loops);
   }
+  static LocalForm local_form(const Meaning& meaning, Span<TensorType> inputs, const Shape& /*output*/) {
+    LocalForm form = conv_form(meaning, inputs, at);
+    form.prepare = [](const Meaning& same, Span<TensorType> whole, const OperatorTile& tile,
+                      LoopSource loops) {
+      return prepare_conv(same, cropped(whole, tile), at, conv_on_tile(same, whole, at, tile), loops);
+    };
+    return form;
+  }
+
+ private:
+  static constexpr ConvOperands at = {X, 1, Bias, Lengths};
 };
 
 }  // namespace detail

@@ -22,6 +22,14 @@ class Elementwise : public Executable {
 
   void add_constant(Tensor constant, int axis = 0) { sources_.push_back({0, axis, std::move(constant)}); }
 
+  /// Leaves each list of constants the part that a box of the output needs.
+  void crop_constants(const Box& output) {
+    for (Source& source : sources_) {
+      if (source.constant.size() > 1)
+        source.view = cropped(source.view, {output[static_cast<std::size_t>(source.axis)]});
+    }
+  }
+
   /// Keeps a copy for as long as the plan lives, for use as a loop's state.
   template <class State>
   void* keep(const State& value) {
@@ -65,6 +73,13 @@ class Elementwise : public Executable {
   Vector<Source> sources_;
   Vector<std::shared_ptr<void>> kept_;
 };
+
+/// Of a walk whose operands lie against the output's last axes.
+inline LocalForm walking_form(Span<TensorType> inputs, const Shape& output) {
+  LocalForm form = LocalForm::elementwise(inputs, output);
+  form.reuses_whole = true;
+  return form;
+}
 
 }  // namespace detail
 OPSEM_END_NAMESPACE

@@ -60,6 +60,11 @@ class FakeQuantization {
     return assembler.finish(run);
   }
 
+  static LocalForm local_form(const detail::Meaning& /*meaning*/, Span<TensorType> inputs,
+                              const Shape& output) {
+    return detail::walking_form(inputs, output);
+  }
+
  private:
   static bool stretches_to(const Shape& x, const Shape& range) {
     if (!x.has_rank()) return true;
@@ -98,6 +103,10 @@ class RoundTrip {
     assembler.convert(run->pipeline.inputs[2], inputs[2].dtype, DType::float32);
     run->pipeline.loop = assembler.loop(rules::Rule::aspect, context);
     return assembler.finish(run);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    return detail::ScaleLayout::local_form(meaning, inputs, output);
   }
 
  private:
@@ -174,6 +183,16 @@ class Binning {
     run->state = run->keep(meaning.integer("qmax", (std::int64_t{1} << (bits - 1)) - 1));
     assembler.convert(run->pipeline.output, working, context.output);
     return assembler.finish(run);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    LocalForm form = LocalForm::walking();
+    form.stretch(0, output, output, 0);
+    const std::int64_t axis = meaning.integer("quant_axis", 0);
+    if (axis < 0 || only_observes(meaning)) return form;
+    inputs[1].shape.rank() == 1 ? form.follow(1, 0, static_cast<int>(axis))
+                                : form.keep_whole(static_cast<int>(axis));
+    return form;
   }
 
  private:

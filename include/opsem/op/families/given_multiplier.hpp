@@ -68,6 +68,11 @@ class GivenMultiplier {
     return assembler.finish(run);
   }
 
+  static LocalForm local_form(const detail::Meaning& /*meaning*/, Span<TensorType> inputs,
+                              const Shape& output) {
+    return detail::walking_form(inputs, output);
+  }
+
  private:
   static constexpr int highest_rank = 6;
 

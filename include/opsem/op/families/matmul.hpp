@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "opsem/op/families/matmul/run.hpp"
+#include "opsem/op/families/product_forms.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
@@ -35,13 +36,40 @@ inline Result<Inference> infer_matmul(const Meaning& meaning, Span<TensorType> i
 }
 
 inline Result<SharedExecutable> prepare_matmul(const Meaning& meaning, Span<TensorType> inputs,
-                                               MatMulInputs places, LoopSource loops) {
-  const auto call = MatMulReader(meaning, inputs, places).read();
+                                               MatMulInputs places, const Result<MatMulCall>& call,
+                                               LoopSource loops) {
   if (!call) return call.status();
   Assembler assembler(meaning, loops);
   auto run = std::make_shared<MatMulRun>(meaning, *call, inputs, places, assembler);
   if (const Status status = run->regions.status(); !status) return status;
   return assembler.finish(std::move(run), call->context);
+}
+
+inline LocalForm matmul_form(const Meaning& meaning, Span<TensorType> inputs, MatMulInputs places) {
+  const MatMulCall call = *MatMulReader(meaning, inputs, places).read();
+  const MatMulTiles tiles(call.a, call.b, call.transposes);
+  if (!tiles.product() || tiles.product().shape != call.output || call.product.shape != call.output)
+    return LocalForm::only_global("its shapes are not those of NumPy's product");
+  LocalForm form = tiles.form(inputs, static_cast<std::size_t>(places.a), static_cast<std::size_t>(places.b));
+  if (!call.has_addend) return form;
+  const auto addend = static_cast<std::size_t>(places.addend);
+  const Shape& shape = inputs[addend].shape;
+  if (call.joined.shape != call.output &&
+      element_count(shape) != (shape.rank() > 0 && call.b.rank() > 1 ? shape[shape.rank() - 1] : 1))
+    return LocalForm::only_global("the addend goes by the rows of all matrices together");
+  form.stretch(addend, shape, call.output, call.output.rank() - shape.rank());
+  return form;
+}
+
+/// It keeps the facts of the whole call.
+inline MatMulCall matmul_on_tile(MatMulCall call, Span<TensorType> tiles, MatMulInputs places) {
+  const auto shape_at = [&](int place) { return tiles[static_cast<std::size_t>(place)].shape; };
+  call.a = shape_at(places.a);
+  call.b = shape_at(places.b);
+  call.product = matmul_shape(call.a, call.b, call.transposes);
+  call.output = call.product.shape;
+  call.joined = broadcast_numpy(call.output, call.has_addend ? shape_at(places.addend) : call.output);
+  return call;
 }
 
 template <int A, int B, int Addend>
@@ -56,11 +84,24 @@ struct MatMulFamily {
   }
 
   static Result<Inference> infer(const Meaning& meaning, Span<TensorType> inputs) {
-    return infer_matmul(meaning, inputs, {A, B, Addend});
+    return infer_matmul(meaning, inputs, places);
   }
   static Result<SharedExecutable> prepare(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops) {
-    return prepare_matmul(meaning, inputs, {A, B, Addend}, loops);
+    return prepare_matmul(meaning, inputs, places, MatMulReader(meaning, inputs, places).read(), loops);
   }
+  static LocalForm local_form(const Meaning& meaning, Span<TensorType> inputs, const Shape& /*output*/) {
+    LocalForm form = matmul_form(meaning, inputs, places);
+    form.prepare = [](const Meaning& same, Span<TensorType> whole, const OperatorTile& tile,
+                      LoopSource loops) {
+      const TensorTypes tiles = cropped(whole, tile);
+      return prepare_matmul(same, tiles, places,
+                            matmul_on_tile(*MatMulReader(same, whole, places).read(), tiles, places), loops);
+    };
+    return form;
+  }
+
+ private:
+  static constexpr MatMulInputs places = {A, B, Addend};
 };
 
 }  // namespace detail

@@ -46,6 +46,15 @@ OPSEM_NOINLINE inline Result<SharedExecutable> prepare_pointwise(const Meaning& 
   return assembler.finish(std::make_shared<PointwiseRun>(call, assembler), call.context());
 }
 
+inline LocalForm pointwise_form(const Meaning& meaning, Span<TensorType> inputs, Form roles) {
+  const PointwiseCall call(meaning, inputs, roles);
+  if (call.overhangs) return LocalForm::only_global("the framework writes out of bounds");
+  LocalForm form = LocalForm::walking();
+  for (const CallInput& input : call.inputs)
+    form.stretch(input.index, input.type->shape, call.shape, input.axis);
+  return form;
+}
+
 template <Form Inputs>
 struct Pointwise {
   static constexpr auto defaults = vocabulary::group(BroadcastRule::none, Promotion::none, rules::Cast{});
@@ -56,6 +65,9 @@ struct Pointwise {
   }
   static Result<SharedExecutable> prepare(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops) {
     return prepare_pointwise(meaning, inputs, Inputs, loops);
+  }
+  static LocalForm local_form(const Meaning& meaning, Span<TensorType> inputs, const Shape& /*output*/) {
+    return pointwise_form(meaning, inputs, Inputs);
   }
 };
 

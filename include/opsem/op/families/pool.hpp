@@ -37,17 +37,18 @@ class QuantizedPool {
 
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
-    const Call call = *analyse(meaning, inputs[0]);
-    detail::Assembler assembler(meaning, loops);
-    auto run = std::make_shared<Run>();
-    run->pooling = meaning.option<Pooling>(call.context);
-    run->shape = call.shape;
-    run->range = detail::Clamp(meaning, call.context).range(detail::affine_of(call.output));
-    run->stage_input = {assembler, inputs[0].dtype, inputs[0].dtype};
-    run->narrow = {assembler, DType::int32, call.output.dtype};
-    run->input = run->scratch.add(element_count(inputs[0].shape).value_or(0), size_of(inputs[0].dtype));
-    run->results = run->scratch.add(element_count(call.output.shape).value_or(0), 4);
-    return run->scratch.status() ? assembler.finish(run) : run->scratch.status();
+    return prepare_call(meaning, *analyse(meaning, inputs[0]), inputs[0], loops);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs,
+                              const Shape& /*output*/) {
+    const ConvolutionShape shape = analyse(meaning, inputs[0])->shape;
+    LocalForm form;
+    for (const int axis : {0, 3}) form.slide(0, axis, axis);
+    for (const int axis : {1, 2}) form.slide(0, axis, axis, shape.windows[axis]);
+    form.lane_axis = 3;
+    form.prepare = &prepare_tile;
+    return form;
   }
 
  private:
@@ -56,6 +57,32 @@ class QuantizedPool {
     ConvolutionShape shape;
     TensorType output;
   };
+
+  static Result<detail::SharedExecutable> prepare_tile(const detail::Meaning& meaning,
+                                                       Span<TensorType> inputs, const OperatorTile& tile,
+                                                       LoopSource loops) {
+    Call call = *analyse(meaning, inputs[0]);
+    call.output.shape = shape_of(tile.output);
+    call.shape.images = size_of(tile.along(0));
+    call.shape.groups = size_of(tile.along(3));
+    for (const int axis : {1, 2})
+      call.shape.windows[axis] = tile_window(call.shape.windows[axis], tile.along(axis));
+    return prepare_call(meaning, call, cropped(inputs[0], tile.inputs[0].box), loops);
+  }
+
+  static Result<detail::SharedExecutable> prepare_call(const detail::Meaning& meaning, const Call& call,
+                                                       const TensorType& input, LoopSource loops) {
+    detail::Assembler assembler(meaning, loops);
+    auto run = std::make_shared<Run>();
+    run->pooling = meaning.option<Pooling>(call.context);
+    run->shape = call.shape;
+    run->range = detail::Clamp(meaning, call.context).range(detail::affine_of(call.output));
+    run->stage_input = {assembler, input.dtype, input.dtype};
+    run->narrow = {assembler, DType::int32, call.output.dtype};
+    run->input = run->scratch.add(element_count(input.shape).value_or(0), size_of(input.dtype));
+    run->results = run->scratch.add(element_count(call.output.shape).value_or(0), 4);
+    return run->scratch.status() ? assembler.finish(run) : run->scratch.status();
+  }
 
   static Result<Call> analyse(const detail::Meaning& meaning, const TensorType& input) {
     const Shape x = input.shape.has_rank() ? input.shape : detail::unknown_dims(4);

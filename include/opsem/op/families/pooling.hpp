@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-#include "opsem/op/families/pooling/geometry.hpp"
+#include "opsem/op/families/pooling/tiles.hpp"
 #include "opsem/op/families/row_major_run.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -102,9 +102,28 @@ class Pool {
 
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
-    const detail::PoolGeometry geometry = *detail::PoolGeometryReader(meaning, inputs[0]).read();
+    return prepare_run(meaning, *detail::PoolGeometryReader(meaning, inputs[0]).read(), inputs,
+                       infer(meaning, inputs)->outputs, loops);
+  }
+
+  /// Indices count positions in the whole input, so a tile has none.
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs,
+                              const Shape& /*output*/) {
+    LocalForm form = detail::PoolTiles(meaning, inputs[0]).form();
+    form.prepare = [](const detail::Meaning& same, Span<TensorType> whole, const OperatorTile& tile,
+                      LoopSource loops) {
+      const detail::PoolGeometry geometry = detail::PoolTiles(same, whole[0]).on(tile);
+      return prepare_run(same, geometry, cropped(whole, tile), {{whole[0].dtype, geometry.output}}, loops);
+    };
+    return form;
+  }
+
+ private:
+  static Result<detail::SharedExecutable> prepare_run(const detail::Meaning& meaning,
+                                                      const detail::PoolGeometry& geometry,
+                                                      Span<TensorType> inputs, const TensorTypes& outputs,
+                                                      LoopSource loops) {
     const detail::Context& context = geometry.context;
-    const TensorTypes outputs = infer(meaning, inputs)->outputs;
     detail::Assembler assembler(meaning, loops);
     auto run = std::make_shared<detail::PoolRun>();
     run->shape = geometry.shape;
@@ -123,7 +142,6 @@ class Pool {
     return run->regions.status() ? assembler.finish(run, context) : run->regions.status();
   }
 
- private:
   /// The narrowest of the kernels' types that holds every value, unless the declaration names one.
   static DType working_type(const detail::Meaning& meaning, const detail::Context& context) {
     if (const auto named = meaning.type(detail::working_type_setting, context)) return *named;

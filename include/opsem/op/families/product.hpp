@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <utility>
 
 #include "opsem/op/families/product_run.hpp"
+#include "opsem/op/families/product_tiles.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
@@ -80,6 +82,16 @@ inline Result<SharedExecutable> prepare_product(const Meaning& meaning, const Pr
   return {std::move(*executable), run->take_constants(inputs)};
 }
 
+/// The tile keeps the context of the whole call.
+template <auto Analyse, auto Prepare, std::size_t Weights>
+Result<SharedExecutable> prepare_product_tile(const Meaning& meaning, Span<TensorType> inputs,
+                                              const OperatorTile& tile, LoopSource loops) {
+  ProductCall call = *Analyse(meaning, inputs);
+  const TensorTypes tiles = cropped(inputs, tile);
+  call.geometry = ProductTiles(meaning, call.context, call.geometry, inputs, Weights).on(tile, tiles);
+  return Prepare(meaning, call, tiles, loops);
+}
+
 }  // namespace detail
 
 namespace families {
@@ -103,8 +115,24 @@ class QuantizedProduct {
 
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
-    using Parameters = detail::ProductParameters;
+    return prepare_call(meaning, *analyse(meaning, inputs), inputs, loops);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs,
+                              const Shape& /*output*/) {
     const detail::ProductCall call = *analyse(meaning, inputs);
+    const detail::ProductTiles tiles(meaning, call.context, call.geometry, inputs, 1);
+    LocalForm form = tiles.form();
+    tiles.follow_bias(form, 2);
+    form.prepare = &detail::prepare_product_tile<&analyse, &prepare_call, 1>;
+    return form;
+  }
+
+ private:
+  static Result<detail::SharedExecutable> prepare_call(const detail::Meaning& meaning,
+                                                       const detail::ProductCall& call,
+                                                       Span<TensorType> inputs, LoopSource loops) {
+    using Parameters = detail::ProductParameters;
     detail::Vector<detail::ParameterSource> sources = {{&Parameters::weights, 1}, {&Parameters::bias, 2}};
     const auto fix = [&](View Parameters::*scale, View Parameters::*zero_point, const TensorType& type) {
       const Quantization scaling = detail::scaling_of(type);
@@ -117,7 +145,6 @@ class QuantizedProduct {
     return prepare_product(meaning, call, inputs, std::move(sources), loops);
   }
 
- private:
   static Situation weight_situation(const TensorType& weights, const TensorType& bias) {
     const Quantization scaling = detail::scaling_of(weights);
     bool unequal = false;

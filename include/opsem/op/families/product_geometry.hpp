@@ -49,6 +49,9 @@ struct ProductGeometry {
   std::int64_t weight_matrices = 1;
   Situation situation = Situation::none;
 
+  /// On a tile, the whole call's outputs that lie before and after it.
+  AxisPadding other_outputs;
+
   int channel_axis() const {
     return input_move.from != input_move.to ? input_move.from : full_output.rank() - 1;
   }

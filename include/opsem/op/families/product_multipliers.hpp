@@ -37,7 +37,7 @@ class ProductMultipliers {
                      Regions& regions)
       : scheme_(scheme),
         body_scheme_(scheme_of(meaning, in_body(context)).value_or(scheme)),
-        body_channels_(body_length(meaning, context, geometry.outputs)),
+        body_channels_(body_channels(meaning, context, geometry)),
         clamp_(meaning, context),
         scales_(meaning.option<Scales>(context)),
         precision_(meaning.option<ScalePrecision>(context)),
@@ -116,6 +116,14 @@ class ProductMultipliers {
     bool uses_table;
     bool all_finite;
   };
+
+  /// The vector body ends at the same channel of the whole call, whatever tile that is in.
+  static std::int64_t body_channels(const Meaning& meaning, const Context& context,
+                                    const ProductGeometry& geometry) {
+    const auto [before, after] = geometry.other_outputs;
+    return clamp(body_length(meaning, context, before + geometry.outputs + after) - before, 0,
+                 geometry.outputs);
+  }
 
   static float rounded_to(DType half, float value) {
     return half == DType::float16 ? widen(float16(value)) : widen(bfloat16(value));

@@ -25,6 +25,36 @@ class ProductOfInputs : Order {
   }
 
   static Result<SharedExecutable> prepare(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops) {
+    return prepare_call(meaning, *analyse(meaning, inputs), inputs, loops);
+  }
+
+  static LocalForm local_form(const Meaning& meaning, Span<TensorType> inputs, const Shape& /*output*/) {
+    const ProductCall call = *analyse(meaning, inputs);
+    const ProductTiles tiles(meaning, call.context, call.geometry, inputs, Order::weights);
+    LocalForm form = tiles.form();
+    for (const std::size_t input : {Order::input_scale, Order::input_zero_point})
+      tiles.follow_rows(form, input);
+    for (const std::size_t input : {Order::weight_scale, Order::weight_zero_point})
+      tiles.follow_columns(form, input);
+    tiles.follow_bias(form, Order::bias);
+    form.prepare = &prepare_product_tile<&analyse, &prepare_call, Order::weights>;
+
+    // Here one channel's parameter decides for all, so a tile must see every one that could.
+    if (meaning.option<WeightZeroPoint>(call.context) == WeightZeroPoint::must_be_equal &&
+        !is_uniform_constant(inputs[Order::weight_zero_point])) {
+      keep_together(form, Order::weight_zero_point);
+    }
+    if (meaning.option<Scales>(call.context) == Scales::any_with_finite_ratio &&
+        !are_tame_scales(at(inputs, Order::input_scale), at(inputs, Order::weight_scale),
+                         at(inputs, Order::output_scale))) {
+      for (const std::size_t input : {Order::input_scale, Order::weight_scale}) keep_together(form, input);
+    }
+    return form;
+  }
+
+ private:
+  static Result<SharedExecutable> prepare_call(const Meaning& meaning, const ProductCall& call,
+                                               Span<TensorType> inputs, LoopSource loops) {
     using Parameters = ProductParameters;
     Vector<ParameterSource> sources;
     for (const auto& [field, input] : {std::pair(&Parameters::weights, Order::weights),
@@ -37,10 +67,9 @@ class ProductOfInputs : Order {
                                        {&Parameters::output_zero_point, Order::output_zero_point}}) {
       if (input < inputs.size()) sources.push_back({field, input});
     }
-    return prepare_product(meaning, *analyse(meaning, inputs), inputs, std::move(sources), loops);
+    return prepare_product(meaning, call, inputs, std::move(sources), loops);
   }
 
- private:
   static const TensorType& at(Span<TensorType> inputs, std::size_t index) {
     static const TensorType omitted;
     return index < inputs.size() ? inputs[index] : omitted;

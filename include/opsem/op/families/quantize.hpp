@@ -28,6 +28,22 @@ inline QuantizedOperands operands_of(const Meaning& meaning, const Context& cont
           scheme_of(meaning, context).value_or(schemes::double_rounding)};
 }
 
+/// The local form of an operator of one input, whose scales may be lists along an axis of `scaled`.
+template <std::shared_ptr<Elementwise> (*Assemble)(const Meaning&, const TensorType&, Assembler&)>
+LocalForm scaled_form(Span<TensorType> inputs, const TensorType& scaled) {
+  LocalForm form = walking_form(inputs, scaled.shape);
+  if (!scaled.quantization || !scaled.quantization->axis()) return form;
+  form.reuses_whole = false;
+  form.prepare = [](const Meaning& meaning, Span<TensorType> whole, const OperatorTile& tile,
+                    LoopSource loops) {
+    Assembler assembler(meaning, loops);
+    const auto run = Assemble(meaning, whole[0], assembler);
+    run->crop_constants(tile.output);
+    return assembler.finish(run);
+  };
+  return form;
+}
+
 inline Tensor the_integer_one() { return tensor_of<std::int32_t, int>({1}); }
 
 }  // namespace detail
@@ -54,6 +70,10 @@ class Quantize {
                                                   LoopSource loops) {
     detail::Assembler assembler(meaning, loops);
     return assembler.finish(assemble(meaning, inputs[0], assembler));
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    return detail::scaled_form<&assemble>(inputs, detail::declared_output(meaning, inputs[0].dtype, output));
   }
 
  protected:
@@ -153,9 +173,20 @@ class Dequantize {
 
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
-    const TensorType& input = inputs[0];
-    const detail::Context context = context_of(input);
     detail::Assembler assembler(meaning, loops);
+    return assembler.finish(assemble(meaning, inputs[0], assembler));
+  }
+
+  static LocalForm local_form(const detail::Meaning& /*meaning*/, Span<TensorType> inputs,
+                              const Shape& /*output*/) {
+    return detail::scaled_form<&assemble>(inputs, inputs[0]);
+  }
+
+ private:
+  static std::shared_ptr<detail::Elementwise> assemble(const detail::Meaning& meaning,
+                                                       const TensorType& input,
+                                                       detail::Assembler& assembler) {
+    const detail::Context context = context_of(input);
     const DType working = assembler.working_type(context);
     const auto constant = [&](auto values) {
       return working == DType::float32 ? detail::tensor_of<float>(values) : detail::tensor_of<double>(values);
@@ -174,10 +205,9 @@ class Dequantize {
     if (body_length(meaning, context, element_count(input.shape).value_or(0)) > 0) {
       run->add_rival(loop(in_body(context)), nullptr, DType::float32);
     }
-    return assembler.finish(run);
+    return run;
   }
 
- private:
   static detail::Context context_of(const TensorType& input) {
     detail::Context context = detail::scaled_context(input, {DType::float32, {}});
     context.situation |= detail::channel_situation(input);

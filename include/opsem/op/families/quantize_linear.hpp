@@ -49,6 +49,10 @@ class QuantizeLinear {
     return assembler.finish(run);
   }
 
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    return detail::ScaleLayout::local_form(meaning, inputs, output);
+  }
+
  private:
   struct Layout {
     detail::Context context;
@@ -117,6 +121,10 @@ class DequantizeLinear {
     assembler.convert(run->pipeline.output, DType::float32, context.output);
     assembler.watch_hazards(run->pipeline, context);
     return assembler.finish(run);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    return detail::ScaleLayout::local_form(meaning, inputs, output);
   }
 
  private:

@@ -44,6 +44,16 @@ struct InnerRun {
   Situation situation = Situation::none;
 };
 
+/// Inputs `x` and `y` broadcast by the declared rule, and any others are single values.
+inline LocalForm broadcast_form(const Meaning& meaning, Span<TensorType> inputs, std::size_t x,
+                                std::size_t y) {
+  const Broadcast shapes = Broadcasting(meaning, inputs[x].shape, inputs[y].shape).result;
+  LocalForm form = LocalForm::walking();
+  form.stretch(x, inputs[x].shape, shapes.shape, shapes.x_axis);
+  form.stretch(y, inputs[y].shape, shapes.shape, shapes.y_axis);
+  return form;
+}
+
 }  // namespace detail
 
 namespace families {
@@ -97,6 +107,11 @@ class QuantizedBinary {
       run->add_rival(loop(in_body(context)), state(in_body(context)), working);
     }
     return assembler.finish(run, context);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs,
+                              const Shape& /*output*/) {
+    return detail::broadcast_form(meaning, inputs, 0, 1);
   }
 
  private:
@@ -172,6 +187,11 @@ class QLinearBinary {
     run->pipeline.loop = assembler.loop(rules::Rule::aspect, context, DType::int32, DType::int32);
     assembler.convert(run->pipeline.output, DType::int32, dtype);
     return assembler.finish(run);
+  }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs,
+                              const Shape& /*output*/) {
+    return detail::broadcast_form(meaning, inputs, a, b);
   }
 
  private:

@@ -45,14 +45,28 @@ class Requantization {
 
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
-    auto run = std::make_shared<Run>();
-    if (const Status status = run->set_up(meaning, inputs[0]); !status) return status;
-    detail::Assembler assembler(meaning, loops);
-    run->pipeline.loop = assembler.loop(rules::Rule::aspect, {inputs[0].dtype, run->output});
-    return assembler.finish(run);
+    return prepare_box(meaning, inputs[0], whole_box(inputs[0].shape), loops);
+  }
+
+  static LocalForm local_form(const detail::Meaning& /*meaning*/, Span<TensorType> inputs,
+                              const Shape& output) {
+    LocalForm form = LocalForm::elementwise(inputs, output);
+    form.prepare = [](const detail::Meaning& meaning, Span<TensorType> whole, const OperatorTile& tile,
+                      LoopSource loops) { return prepare_box(meaning, whole[0], tile.output, loops); };
+    return form;
   }
 
  private:
+  static Result<detail::SharedExecutable> prepare_box(const detail::Meaning& meaning, const TensorType& input,
+                                                      const Box& box, LoopSource loops) {
+    auto run = std::make_shared<Run>();
+    if (const Status status = run->set_up(meaning, input); !status) return status;
+    if (run->words.size() != 1) run->part = box[static_cast<std::size_t>(run->axis)];
+    detail::Assembler assembler(meaning, loops);
+    run->pipeline.loop = assembler.loop(rules::Rule::aspect, {input.dtype, run->output});
+    return assembler.finish(run);
+  }
+
   struct Scales {
     std::string_view name;
     Span<double> values;
@@ -64,11 +78,13 @@ class Requantization {
 
   struct Run : detail::Executable {
     Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
-      const Shape channels = {static_cast<std::int64_t>(words.size())};
+      const Shape channels = {size_of(part)};
       detail::RequantState shared = state;
       if (!detail::has_compact_multipliers(state.scheme)) shared.table = table.data();
       walk(pipeline,
-           {{inputs[0], 0}, {View(words.data(), channels), axis}, {View(shifts.data(), channels), axis}},
+           {{inputs[0], 0},
+            {View(words.data() + part.first, channels), axis},
+            {View(shifts.data() + part.first, channels), axis}},
            outputs[0], detail::walk_options(options, &shared));
       return {};
     }
@@ -174,6 +190,7 @@ class Requantization {
 
     DType output = DType::none;
     int axis = 0;
+    WindowPart part = {0, 1};  ///< of the multipliers, that the buffers go with
     detail::RequantState state = {};
     detail::Vector<std::int32_t> words;
     detail::Vector<std::int32_t> shifts;

@@ -31,6 +31,22 @@ class ScaleLayout {
     return read_axis(meaning, inputs[0].shape, scale, context);
   }
 
+  /// Of a call that `read` accepts.
+  static LocalForm local_form(const Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    LocalForm form = LocalForm::walking();
+    form.stretch(0, output, output, 0);
+    if (may_be_single(inputs[1].shape)) return form;
+    const int axis = *resolve_axis(meaning.integer("axis", 1), output);
+    const std::int64_t block_size = meaning.integer("block_size", 0);
+    for (std::size_t input = 1; input < 3; ++input) {
+      if (block_size == 0) form.follow(input, 0, axis);
+      for (int each = 0; block_size > 0 && each < output.rank(); ++each)
+        form.follow(input, each, each, 1, each == axis ? block_size : 1);
+    }
+    if (block_size > 0) form.cut_at_multiples(axis, block_size);
+    return form;
+  }
+
   /// The pipeline takes x, the scale and the zero point. An omitted one is a 0 of `zero_point_type`.
   Status run(const Pipeline& pipeline, DType zero_point_type, Span<View> inputs, const MutableView& y,
              const RunOptions& options, void* state = nullptr) const {

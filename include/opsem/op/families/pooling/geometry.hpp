@@ -16,6 +16,11 @@ struct PoolGeometry {
   PoolShape shape;                   ///< only if the input's shape is static
   std::int64_t taps = unknown_dim;   ///< of a window, at most
   std::int64_t reads = unknown_dim;  ///< of all windows together, padding included
+
+  /// The axes that the windows lie over. Those before are planes, and those after channels.
+  int first_pooled = 0;
+  int end_pooled = 0;
+  bool has_axis_windows = false;  ///< `shape.axes` ends with one for each of those axes
 };
 
 class PoolGeometryReader {
@@ -122,6 +127,8 @@ class PoolGeometryReader {
     const bool channels_lead = lists_.layout == WindowLayout::channels_first;
     first_ = channels_lead ? others : 1;
     geometry_.output = x_;
+    geometry_.first_pooled = first_;
+    geometry_.end_pooled = first_ + rank();
     geometry_.shape.planes = element_count(part_of(x_, 0, first_)).value_or(0);
     geometry_.shape.channels = channels_lead ? 1 : x_[x_.rank() - 1];
     const auto plane_size = element_count(part_of(x_, first_, x_.rank() - first_));
@@ -151,6 +158,7 @@ class PoolGeometryReader {
   }
 
   Status adapt() {
+    geometry_.has_axis_windows = true;
     Shape longest;
     Shape reads = x_;
     for (int axis = 0; axis < rank(); ++axis) {
@@ -187,11 +195,14 @@ class PoolGeometryReader {
     geometry_.shape = {element_count(part_of(x_, 0, x_.rank() - 1)).value_or(0), 1, channels, {}};
     geometry_.shape.axes[spatial_axes - 1].window = {channels, taps, taps, 1, 0, count};
     geometry_.taps = taps;
+    geometry_.first_pooled = x_.rank() - 1;
+    geometry_.end_pooled = x_.rank();
     count_reads();
     return {};
   }
 
   Status slide() {
+    geometry_.has_axis_windows = true;
     if (rank() > spatial_axes) return unsupported("opsem has windows over at most ", spatial_axes, " axes");
     if (lists_.kernel.has_below(1) || lists_.strides.has_below(1) || lists_.dilations.has_below(1))
       return unsupported("opsem needs a positive kernel, stride and dilation");
