@@ -34,6 +34,16 @@ class Doubts {
   Vector<Mask> masks;
 };
 
+/// Adds whole cache lines for a value to the bytes that are `taken`.
+inline Status reserve_value(const TensorType& type, std::size_t& taken) {
+  const std::size_t bytes =
+      static_cast<std::size_t>(element_count(type.shape).value_or(0)) * size_of(type.dtype);
+  if (bytes > PTRDIFF_MAX / 2 - taken)
+    return refused(Refusal::shape, "the values are too large to address together");
+  taken += (bytes + 63) / 64 * 64;
+  return {};
+}
+
 class GraphRun : public Executable {
  public:
   static Result<SharedExecutable> prepare(const Graph& graph, const Wiring& wiring,
@@ -113,10 +123,7 @@ class GraphRun : public Executable {
       Place place = {Place::output, static_cast<std::size_t>(found - graph_outputs.begin())};
       if (found == graph_outputs.end()) {
         place = {Place::scratch, value_bytes_, types[index].dtype, types[index].shape};
-        const std::size_t bytes = count_of(types[index]) * size_of(place.dtype);
-        if (bytes > PTRDIFF_MAX / 2 - value_bytes_)
-          return refused(Refusal::shape, "the values are too large to address together");
-        value_bytes_ += (bytes + 63) / 64 * 64;
+        if (const Status status = reserve_value(types[index], value_bytes_); !status) return status;
       }
       step.writes.push_back(place);
       if (index < named.size()) places_.push_back(place);

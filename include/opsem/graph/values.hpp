@@ -51,6 +51,17 @@ inline Status check_input_count(const Graph& graph, std::size_t count) {
   return invalid("the graph has ", graph.inputs.size(), " inputs, and the call has ", count);
 }
 
+/// Those given, or if none are, those that the graph declares.
+inline Result<TensorTypes> declared_inputs(const Graph& graph, Span<TensorType> given) {
+  if (!given.empty()) return TensorTypes(given.begin(), given.end());
+  TensorTypes declared;
+  for (const GraphInput& input : graph.inputs) {
+    if (input.type.omitted()) return invalid("the input ", Quoted{input.name}, " needs a dtype");
+    declared.push_back(input.type);
+  }
+  return declared;
+}
+
 inline Status check_output_count(const Node& node, std::size_t count) {
   if (node.outputs.size() <= count) return {};
   return invalid("it names ", node.outputs.size(), " outputs, and ", node.op.name(), " has ", count);
@@ -130,13 +141,9 @@ using NamedTensors = std::map<std::string, Tensor>;
 inline Result<NamedTypes> infer_values(const Graph& graph, Span<TensorType> inputs = {}) {
   const auto wiring = detail::Wiring::of(graph);
   if (!wiring) return wiring.status();
-  TensorTypes declared;
-  for (const GraphInput& input : graph.inputs) {
-    if (inputs.empty() && input.type.omitted())
-      return invalid("the input ", detail::Quoted{input.name}, " needs a dtype");
-    declared.push_back(input.type);
-  }
-  auto slots = detail::SlotTypes::of(graph, *wiring, inputs.empty() ? declared : inputs);
+  const auto declared = detail::declared_inputs(graph, inputs);
+  if (!declared) return declared.status();
+  auto slots = detail::SlotTypes::of(graph, *wiring, *declared);
   if (!slots) return slots.status();
   for (const auto& written : wiring->node_outputs) {
     for (const std::size_t slot : written) slots->types[slot].constant.reset();
