@@ -1,0 +1,1 @@
+"""TPU-MLIR's convolutions, matrix products and pools."""
