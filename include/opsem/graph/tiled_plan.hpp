@@ -132,7 +132,8 @@ class TiledPlan {
     if (group.is_local()) return status;
 
     const std::size_t node = group.steps[0].node;
-    auto plan = graph().nodes[node].op.prepare(detail::at_slots(types, wiring().node_inputs[node]));
+    const Operator& op = graph().nodes[node].op;
+    auto plan = op.prepare(detail::read_by(op, types, wiring().node_inputs[node]));
     if (!plan) return plan.status().within(detail::node_label(graph(), node));
     if (plan->outputs().size() > most_outputs)
       return unsupported("a node has at most ", most_outputs, " outputs");

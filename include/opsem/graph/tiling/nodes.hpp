@@ -26,7 +26,7 @@ class LocalNodes {
       const Operator& op = graph.nodes[node].op;
       operators.push_back(
           wiring.node_outputs[node].size() == 1
-              ? LocalOperator::of(op, at_slots(types, wiring.node_inputs[node]))
+              ? LocalOperator::of(op, read_by(op, types, wiring.node_inputs[node]))
               : unsupported(op.name(), ": it only runs globally: a tile has only the first output"));
       for (const std::size_t slot : wiring.node_inputs[node]) {
         if (slot != Wiring::omitted) last_reader[slot] = node;
