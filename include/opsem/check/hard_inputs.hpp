@@ -1,93 +1,56 @@
-// Inputs chosen to tell an operator from its near misses.
+// Inputs chosen to tell an operator from its near misses. A seed gives the same ones on every platform.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 
-#include "opsem/check/inputs/values.hpp"
-#include "opsem/op/operator.hpp"
+#include "opsem/check/inputs/search.hpp"
+#include "opsem/check/inputs/trial.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
-struct Trial {
-  Attributes attributes;  ///< those that were chosen, to pass to `Operator::with`
-  Tensors inputs;
-};
-
-struct TrialOptions {
-  DTypeSet dtypes = dtypes::all;  ///< of the main input
-  std::uint64_t seed = 0;
-  std::size_t count = 300;  ///< at most
-  bool vary_optional_attributes = false;
-
-  /// By position. An element type, a rank, a dim or a scale given here is kept. `TensorType()` gives nothing.
-  TensorTypes types = {};
-
-  /// By position: inputs that every trial has, such as weights. `Tensor()` gives nothing.
-  Tensors fixed = {};
-};
-
-/// The input that carries the data: the first, unless that is a condition, a bound or a shape.
-inline std::size_t main_input(const Operator& op) {
-  const std::string_view inputs = op.signature().inputs;
-  return inputs == "condition|x|y" || inputs == "min|x|max" ? 1 : 0;
-}
+/// The input that carries the data: the first, unless that is a condition, a bound, an addend or a shape.
+inline std::size_t main_input(const Operator& op) { return detail::hard::main_position(op); }
 
 /// The hard values of one type, the plainest first, as a 1-d tensor.
 inline Tensor hard_values(DType dtype) {
-  const auto values = detail::hard::hard_elements(dtype);
+  const auto& values = detail::hard::hard_elements(dtype);
   return detail::hard::tensor_of({dtype, {static_cast<std::int64_t>(values.size())}}, values);
 }
 
-namespace detail::hard {
-
-inline TensorTypes alike(const Operator& op, DType dtype, const Shape& shape) {
-  TensorTypes types(op.signature().required_inputs, TensorType(dtype, shape));
-  if (op.signature().inputs == "condition|x|y") types[0].dtype = DType::bool_;
-  return types;
-}
-
-}  // namespace detail::hard
-
-/// The types of the main input that the operator answers.
+/// The types of the main input that the operator answers, among those that the options allow.
 inline DTypeSet input_dtypes(const Operator& op, const TrialOptions& options = {}) {
-  DTypeSet taken = {};
-  detail::for_each_dtype(options.dtypes, [&](DType dtype) {
-    if (op.infer(detail::hard::alike(op, dtype, {2}))) taken = taken | set_of(dtype);
-  });
-  return taken;
+  detail::hard::Search search(op, options);
+  return search.check_options() ? search.dtypes() : DTypeSet{};
 }
 
+/// The types take turns, and the likeliest trials to separate come first. About one in sixteen is refused.
 /// `visit` returns false to stop. Fails if there is no trial that the operator answers.
 inline Status for_each_trial(const Operator& op, const TrialOptions& options,
                              const std::function<bool(const Trial&)>& visit) {
   namespace hard = detail::hard;
-  const DTypeSet taken = input_dtypes(op, options);
-  const std::size_t type_count = detail::count_in(taken);
-  if (type_count == 0 || options.count == 0) return invalid(op.name(), ": there are no inputs to try");
-  for (std::size_t index = 0; index < options.count; ++index) {
+  constexpr std::size_t refusal_period = 16;
+  hard::Search search(op, options);
+  if (const Status status = search.check_options(); !status) return status;
+  if (options.count == 0) return invalid(op.name(), ": the count of trials must be at least 1");
+  const hard::DTypes dtypes = hard::in_order_of_use(search.dtypes());
+  std::size_t turn = 0;
+  bool has_answer = false;
+  for (std::size_t index = 0; index < options.count && !dtypes.empty(); ++index) {
     hard::Random random(options.seed, index);
-    const DType dtype = detail::member_of(taken, index % type_count);
-    const bool all_pairs = index < 2 * type_count;
-    const auto values = hard::hard_elements(dtype);
-    const auto size =
-        all_pairs ? static_cast<std::int64_t>(values.size() * values.size()) : random.between(1, 70);
-    Trial trial;
-    for (const TensorType& type : hard::alike(op, dtype, {size})) {
-      const auto own = hard::hard_elements(type.dtype);
-      const bool is_second = trial.inputs.size() == 1;
-      hard::Elements elements;
-      for (std::size_t at = 0; at < static_cast<std::size_t>(size); ++at) {
-        elements.push_back(all_pairs ? own[(is_second ? at / own.size() : at) % own.size()]
-                                     : random.pick(own));
-        if (is_second && index / type_count % 2 == 0 && elements.back() == 0) elements.back() = own[1];
-      }
-      trial.inputs.push_back(hard::tensor_of(type, elements));
-    }
-    if (!visit(trial)) break;
+    const DType dtype = dtypes[turn % dtypes.size()];
+    const bool wants_refusal = has_answer && index % refusal_period == refusal_period - 1;
+    auto trial = wants_refusal ? search.refused_trial(dtype, random) : std::nullopt;
+    if (!trial) trial = search.answered(dtype, turn++ / dtypes.size(), random);
+    has_answer = has_answer || trial;
+    if (trial && !visit(*trial)) break;
   }
-  return {};
+  if (has_answer) return {};
+  const std::string types = options.dtypes == dtypes::all ? "" : detail::concat(" of ", options.dtypes);
+  return invalid("found no input", types, " that ", op.name(), " answers", search.failure() ? "" : ": ",
+                 search.failure().message());
 }
 
 OPSEM_END_NAMESPACE

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "opsem/check/inputs/elements.hpp"
-#include "opsem/check/inputs/random.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::hard {
@@ -75,14 +75,25 @@ inline Elements hard_floats(DType dtype) {
   return list.values;
 }
 
+/// Of a type of at most 16 bits.
+inline Elements every_element(DType dtype) {
+  Elements all;
+  for (Element bits = 0; bits <= all_bits(dtype); ++bits) all.push_back(wrapped(dtype, bits));
+  return all;
+}
+
 /// The plainest first.
-inline Elements hard_elements(DType dtype) {
-  if (dtype == DType::none) return {};
-  if (dtype == DType::bool_) return {0, 1};
-  if (bit_width(dtype) > 4) return is_float(dtype) ? hard_floats(dtype) : hard_integers(dtype);
-  ValueList list(dtype);
-  for (Element value = 0; value < 16; ++value) list.add_both_signs(wrapped(dtype, value));
-  return list.values;
+inline const Elements& hard_elements(DType dtype) {
+  static const auto lists = [] {
+    std::array<Elements, dtype_count + 1> made;
+    for_each_dtype(dtypes::all, [&](DType each) {
+      made[static_cast<std::size_t>(each)] = bit_width(each) <= 4 ? every_element(each)
+                                             : is_float(each)     ? hard_floats(each)
+                                                                  : hard_integers(each);
+    });
+    return made;
+  }();
+  return lists[static_cast<std::size_t>(dtype)];
 }
 
 }  // namespace detail::hard
