@@ -149,8 +149,8 @@ inline constexpr auto Concat = declare<families::BoxConcat>(
     framework, "tpu.Concat", tpu_types, required_attribute("axis", AttributeType::integer));
 
 inline constexpr auto RequantIntAxis = declare<families::RequantByChannel>(
-    framework, "tpu.RequantIntAxis", tpu_types, accepts(int32), produces(bytes | int16),
-    OutputScale::required, round_modes(), quant_mode_attribute("required"),
+    framework, "tpu.RequantIntAxis", bm1684x(release), output_attributes, accepts(int32),
+    produces(bytes | int16), OutputScale::required, round_modes(), quant_mode_attribute("required"),
     unless("quant_mode", "MultiplierShift", unknown("opsem knows it only in MultiplierShift")),
     cv18xx(unknown("CV18xx has no such operator")), quirk("the multipliers are rounded to float32"));
 

@@ -134,16 +134,17 @@ def companion(draw: Draw) -> Case:
     """What a banded pool and a 3-d convolution are lowered to."""
     shape = [draw.length(2, 4), draw.length(3, 9), draw.length(3, 9), draw.length(2, 9)]
     op = draw.pick("Slice", "Concat", "RequantIntAxis")
+    backend = draw.pick(None, "cv18xx")
     kept = output(draw, "int8", is_asymmetric=False) | {"output_scale": 0.5}
     if op == "Slice":
         offset = [draw.size(0, length - 1) for length in shape]
         ends = [draw.size(first + 1, length) for first, length in zip(offset, shape, strict=True)]
         attrs = {"offset": offset, "steps": [1] * 4, "ends": ends}
-        return case(op, [values(draw, tuple(shape), "int8", 0)], attrs | kept, "cv18xx")
+        return case(op, [values(draw, tuple(shape), "int8", 0)], attrs | kept, backend)
     if op == "Concat":
         axis = draw.size(0, 3)
         shapes = [(*shape[:axis], draw.length(2, 5), *shape[axis + 1 :]) for _ in range(draw.size(2, 4))]
-        return case(op, [values(draw, each, "int8", 0) for each in shapes], {"axis": axis} | kept, "cv18xx")
+        return case(op, [values(draw, each, "int8", 0) for each in shapes], {"axis": axis} | kept, backend)
     result = output(draw, draw.pick("int8", "uint8"), is_asymmetric=draw.chance(0.5))
     multipliers, shifts = fractions(draw, "MultiplierShift", shape[1], 2.0**12)
     table = np.transpose([multipliers, np.negative(shifts), [result["output_zero_point"]] * shape[1]])

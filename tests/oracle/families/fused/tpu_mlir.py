@@ -29,11 +29,13 @@ def extreme_unit(draw: Draw, dtype: str) -> float:
     return draw.pick(2.0**4, 2.0**-24) if dtype == "float16" else 2.0**-133
 
 
-def product(draw: Draw, op: str, layer: Layer, dtype: str, backend: str | None) -> Case:
+def product(
+    draw: Draw, op: str, layer: Layer, dtype: str, backend: str | None, *, is_real: bool = False
+) -> Case:
     shapes = [layer.x, layer.weights, *([(layer.outputs,)] if draw.chance(0.7) else [])]
     types = [dtype, dtype, dtype if "MatMul" in op and backend is None else "float32"]
     attrs = layer.attrs | draw.relu(6.0, 1000.5)
-    if draw.chance(0.75):
+    if not is_real and draw.chance(0.9 if draw.is_small else 0.75):
         units = [unit := extreme_unit(draw, dtype), 1.0, unit]
         inputs = [whole(draw, *each) for each in zip(shapes, types, units, strict=False)]
         return Case(f"{op}-{short_name(dtype)}", Call(f"tpu_mlir.{op}", inputs, attrs, backend))
@@ -42,10 +44,12 @@ def product(draw: Draw, op: str, layer: Layer, dtype: str, backend: str | None) 
     return Case(f"{op}-real", Call(f"tpu_mlir.{op}", inputs, attrs, backend), tolerance=tolerance)
 
 
-def pool(draw: Draw, op: str, layer: Layer, dtype: str, backend: str | None) -> Case:
+def pool(
+    draw: Draw, op: str, layer: Layer, dtype: str, backend: str | None, *, is_real: bool = False
+) -> Case:
     attrs = layer.attrs | draw.relu(6.0, 50.5)
     averages = "Avg" in (attrs.get("pool_mode"), op[4:7])
-    if averages and draw.chance(0.25):
+    if is_real or (averages and draw.chance(0.1 if draw.is_small else 0.25)):
         x = rounded(draw.rng.normal(size=layer.x), dtype)
         tolerance = sum_tolerance(layer.terms, "float32", [x], 1 / layer.terms)
         return Case(f"{op}-real", Call(f"tpu_mlir.{op}", [x], attrs, backend), tolerance=tolerance)
@@ -60,7 +64,7 @@ def top_conv(draw: Draw) -> Case:
     layer = draw.conv(rank := draw.pick(1, 2, 2, 2, 3))
     if rank == 2 and draw.chance(0.3):
         layer.attrs.update(auto_pad=draw.pick("SAME_UPPER", "SAME_LOWER", "VALID"), dilations=[1, 1])
-    return product(draw, "top.Conv", layer, "float32", None)
+    return product(draw, "top.Conv", layer, "float32", draw.pick(*BACKENDS))
 
 
 def top_matmul(draw: Draw) -> Case:
@@ -77,7 +81,7 @@ def top_matmul(draw: Draw) -> Case:
         layer = replace(layer, x=(*left, *layer.x[-2:]), weights=(*right, *layer.weights[-2:]))
     elif form == "column":
         layer = replace(layer, attrs={}, weights=(layer.terms,), outputs=1)
-    return product(draw, "top.MatMul", layer, "float32", None)
+    return product(draw, "top.MatMul", layer, "float32", draw.pick(*BACKENDS))
 
 
 def top_pool(draw: Draw) -> Case:
@@ -90,7 +94,7 @@ def top_pool(draw: Draw) -> Case:
     elif form == "global":
         attrs = {"kernel_shape": [], "strides": [], "pads": [], "keepdims": rank == 3 or draw.chance(0.5)}
         layer = Layer(layer.x, attrs, terms=int(np.prod(layer.x[2:])))
-    return pool(draw, draw.pick("top.AvgPool", "top.MaxPool"), layer, "float32", None)
+    return pool(draw, draw.pick("top.AvgPool", "top.MaxPool"), layer, "float32", draw.pick(*BACKENDS))
 
 
 def chip_types(draw: Draw) -> tuple[str, str | None]:
@@ -111,6 +115,38 @@ def tpu_pool(draw: Draw) -> Case:
     layer = draw.pool(rank := draw.pick(1, 2, 2, 2, 3))
     layer.attrs["pool_mode"] = draw.pick("Avg", "Avg", "Max")
     return pool(draw, f"tpu.Pool{rank}D", layer, *chip_types(draw))
+
+
+def bounded(draw: Draw) -> Iterator[Case]:
+    """A sum of real numbers for each operator, backend and type."""
+    for backend in BACKENDS:
+        yield product(draw, "top.Conv", draw.conv(1), "float32", backend, is_real=True)
+        yield product(draw, "top.MatMul", draw.matmul(), "float32", backend, is_real=True)
+        yield pool(draw, "top.AvgPool", draw.pool(1), "float32", backend, is_real=True)
+        for dtype in ("bfloat16",) if backend else FLOATS:
+            yield product(draw, "tpu.MatMul", draw.matmul(), dtype, backend, is_real=True)
+            for rank in (2, 3):
+                yield product(draw, f"tpu.Conv{rank}D", draw.conv(rank), dtype, backend, is_real=True)
+            for rank in (1, 2, 3):
+                layer = draw.pool(rank)
+                layer.attrs["pool_mode"] = "Avg"
+                yield pool(draw, f"tpu.Pool{rank}D", layer, dtype, backend, is_real=True)
+
+
+def overhanging(draw: Draw) -> Iterator[Case]:
+    """Windows that are longer than the padded input, or lie wholly in the padding."""
+    long = {"kernel_shape": [3], "strides": [2], "pads": [0, 0]}
+    yield product(draw, "top.Conv", Layer((1, 1, 2), long, (1, 1, 3), 1, 3), "float32", None)
+    outside = {
+        "kernel_shape": [1],
+        "strides": [2],
+        "pads": [0, 0],
+        "ceil_mode": True,
+        "count_include_pad": True,
+    }
+    for op in ("top.AvgPool", "top.MaxPool"):
+        for attrs in (long, long | {"count_include_pad": True}, outside):
+            yield Case(op, Call(f"tpu_mlir.{op}", [whole(draw, (1, 1, 2), "float32")], attrs))
 
 
 def refusals() -> Iterator[Case]:
@@ -137,7 +173,7 @@ KINDS: dict[Callable[[Draw], Case], int] = {
     integers.conv: 5,
     integers.matmul: 4,
     integers.pool: 6,
-    integers.companion: 2,
+    integers.companion: 3,
 }
 
 
@@ -146,7 +182,8 @@ def random_cases(draw: Draw, rounds: int) -> Iterator[Case]:
 
 
 def recorded(rng: np.random.Generator, _environment: Environment) -> Iterator[Case]:
-    cases = [*refusals(), *random_cases(Draw(rng, is_small=True), 9)]
+    draw = Draw(rng, is_small=True)
+    cases = [*refusals(), *overhanging(draw), *bounded(draw), *random_cases(draw, 7)]
     return (replace(case, id=f"{case.id}-{number}") for number, case in enumerate(cases))
 
 
