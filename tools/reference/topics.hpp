@@ -84,7 +84,7 @@ inline constexpr Topic topics[] = {
      "quantize|quantizelinear|quantizepertensor|quantizeperchannel|dynamicquantizelinear|genericcpu"},
     {"quantization", "Dequantize", "dequantize|dequantizelinear|dequantint"},
     {"quantization", "Fake quantization", "fakequantize"},
-    {"quantization", "Requantize", "requantize|rescale|requantint|requantfp"},
+    {"quantization", "Requantize", "requantize|rescale|requantint|requantintaxis|requantfp"},
 
     {"products", "Matrix product", "matmul|mm|bmm|batchmatmul|batchmatmulv2|batchmatmulv3"},
     {"products", "With an addend", "gemm|addmm|linear|fullyconnected"},
@@ -106,6 +106,7 @@ inline constexpr Topic topics[] = {
     {"indexing", "Gather elements", "gatherelements|takealongaxis|torch.gather"},
     {"layout", "Pad", "pad|padv2|mirrorpad"},
     {"layout", "Reshape", "reshape"},
+    {"layout", "Concatenate", "concat"},
     {"layout", "Transpose", "transpose|permute"},
     {"layout", "Unsqueeze", "unsqueeze|expanddims"},
     {"reductions", "Sum", "sum|reducesum|reducesumsquare"},

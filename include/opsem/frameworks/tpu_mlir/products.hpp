@@ -151,8 +151,10 @@ inline constexpr auto Concat = declare<families::BoxConcat>(
 inline constexpr auto RequantIntAxis = declare<families::RequantByChannel>(
     framework, "tpu.RequantIntAxis", bm1684x(release), output_attributes, accepts(int32),
     produces(bytes | int16), OutputScale::required, round_modes(), quant_mode_attribute("required"),
-    unless("quant_mode", "MultiplierShift", unknown("opsem knows it only in MultiplierShift")),
-    cv18xx(unknown("CV18xx has no such operator")), quirk("the multipliers are rounded to float32"));
+    when("quant_mode", "TFLite_LShift|TFLite|OnlyShift|QDM",
+         unknown("opsem knows it only in MultiplierShift")),
+    cv18xx(on(int32, unknown("CV18xx has no such operator"))),
+    quirk("the multipliers are rounded to float32"));
 
 }  // namespace tpu
 

@@ -71,7 +71,7 @@ def top_matmul(draw: Draw) -> Case:
     layer = draw.matmul()
     form = draw.pick("plain", "plain", "rows", "flat", "stretched", "column")
     if form == "rows":
-        layer.attrs["keep_dims"] = False
+        layer = replace(layer, attrs=layer.attrs | {"keep_dims": False}, weights=layer.weights[-2:])
     elif form == "flat":
         layer = Layer((2, layer.terms, 2, 2), {}, (4 * layer.terms, 3), 3, 4 * layer.terms)
     elif form == "stretched":

@@ -31,11 +31,14 @@ struct FusedMatMulCall : FusedCall {
   bool is_transposed = false;
 };
 
-/// Joins the last axes until they have `terms` elements, if that can be done.
+/// Joins the last axes until they have `terms` elements, if that can be done. An unknown dim among them
+/// leaves it open how many there are.
 inline Shape flattened_to(const Shape& a, std::int64_t terms) {
-  for (int kept = a.rank() - 1; kept >= 0 && terms != unknown_dim; --kept) {
+  if (terms == unknown_dim && a.rank() > 2) return Shape::unranked();
+  for (int kept = a.rank() - 1; kept >= 0; --kept) {
     const std::int64_t joined = element_count(part_of(a, kept, a.rank() - kept)).value_or(unknown_dim);
-    if (joined != terms && joined != unknown_dim) continue;
+    if (joined == unknown_dim && kept > 1) return Shape::unranked();
+    if (!may_equal(joined, terms)) continue;
     Shape flat = part_of(a, 0, kept);
     flat.push_back(terms);
     return flat;
@@ -83,7 +86,8 @@ inline Status read_matmul_shapes(const Meaning& meaning, Span<TensorType> inputs
   }
   call.output.shape = call.sums = call.product.shape;
   if (meaning.integer("keep_dims", 1) == 0) {
-    if (b.rank() == 1) return unsupported("opsem knows a 1-d right factor only with keep_dims");
+    if (b.has_rank() && b.rank() != 2)
+      return unsupported("without keep_dims, opsem knows only a 2-d right factor");
     const Shape rows = part_of(call.sums, 0, call.sums.rank() - 1);
     call.output.shape = {call.sums.has_rank() ? element_count(rows).value_or(unknown_dim) : unknown_dim,
                          columns};
