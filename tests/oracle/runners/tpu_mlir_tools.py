@@ -29,6 +29,8 @@ VERSION = distribution("tpu-mlir").version
 PACKAGE = Path(str(distribution("tpu-mlir").locate_file("tpu_mlir")))
 sys.path.append(str(PACKAGE / "python"))
 pymlir = importlib.import_module("pymlir")
+# As model_runner does. By default a result may overwrite an input that is still to be read.
+pymlir.set_mem_mode("value_mem")
 
 CHIPS = {None: "bm1684x", "bm1684x": "bm1684x", "cv18xx": "cv183x"}
 

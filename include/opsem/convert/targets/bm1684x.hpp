@@ -1,6 +1,7 @@
 // Sophgo's BM1684X, as TPU-MLIR lowers for it.
 #pragma once
 
+#include "opsem/convert/targets/bm1684x_elementwise.hpp"
 #include "opsem/convert/targets/bm1684x_products.hpp"
 #include "opsem/convert/targets/tpu_mlir_ranges.hpp"
 
@@ -8,7 +9,8 @@ OPSEM_BEGIN_NAMESPACE
 namespace targets {
 
 inline Target bm1684x() {
-  Target target = {"bm1684x", dtypes::float32 | dtypes::half_floats | dtypes::int8, DType::float32, {}, {}};
+  Target target = {"bm1684x", dtypes::float32 | dtypes::half_floats | dtypes::int8, DType::float32,
+                   detail::bm1684x_cast, detail::bm1684x_elementwise_patterns()};
   target.ranges = detail::TpuMlirRanges::on_bm1684x;
   return target.with(detail::bm1684x_product_patterns());
 }

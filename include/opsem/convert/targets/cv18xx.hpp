@@ -1,6 +1,7 @@
 // Sophgo's CV18xx chips, as TPU-MLIR lowers for the CV183x.
 #pragma once
 
+#include "opsem/convert/targets/cv18xx_elementwise.hpp"
 #include "opsem/convert/targets/cv18xx_products.hpp"
 #include "opsem/convert/targets/tpu_mlir_ranges.hpp"
 
@@ -8,7 +9,8 @@ OPSEM_BEGIN_NAMESPACE
 namespace targets {
 
 inline Target cv18xx() {
-  Target target = {"cv18xx", dtypes::bfloat16 | dtypes::int8, DType::bfloat16, {}, {}};
+  Target target = {"cv18xx", dtypes::bfloat16 | dtypes::int8, DType::bfloat16, detail::cv18xx_cast,
+                   detail::cv18xx_elementwise_patterns()};
   target.ranges = detail::TpuMlirRanges::on_cv18xx;
   target.has_zero_points = false;
   return target.with(detail::cv18xx_product_patterns());

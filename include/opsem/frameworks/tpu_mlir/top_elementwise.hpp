@@ -11,8 +11,8 @@ namespace detail::tpu_mlir {
 inline constexpr auto rectified =
     group(bounds("0", "relu_limit"), bounded_by(MaxOrSecond{}, MinWithPositive{}));
 
-inline constexpr auto float_arithmetic =
-    group(fused_relu, BroadcastRule::numpy, when("do_relu", "true", rectified));
+inline constexpr auto float_arithmetic = group(
+    fused_relu, BroadcastRule::numpy, when("do_relu", "true", rectified, reference_relu(SlopeUpToZero{})));
 inline constexpr auto counting_relu = group(flops_each(1), when("do_relu", "true", flops_each(2)));
 inline constexpr auto coefficients = optional_attribute("coeff", AttributeType::reals);
 inline constexpr auto reversible = group(attribute("is_reverse", AttributeType::boolean, "false"),
@@ -21,8 +21,9 @@ inline constexpr auto reversible = group(attribute("is_reverse", AttributeType::
 inline constexpr auto top_operator = group(release, accepts(float32));
 inline constexpr auto top_arithmetic =
     group(top_operator, float_arithmetic, attribute("is_scalar", AttributeType::boolean, "false"));
-inline constexpr auto top_unary = declarer<families::Counted<families::Unary>>(framework, top_operator);
-inline constexpr auto top_binary = declarer<families::Counted<families::Binary>>(framework, top_arithmetic);
+inline constexpr auto top_unary = declarer<families::OnlyFloats<families::Unary>>(framework, top_operator);
+inline constexpr auto top_binary =
+    declarer<families::OnlyFloats<families::Binary>>(framework, top_arithmetic);
 
 inline constexpr auto idle_coefficients = group(coefficients, quirk("only the lowering reads coeff"));
 inline constexpr auto idle_round_mode = round_mode_attribute("round_mode");

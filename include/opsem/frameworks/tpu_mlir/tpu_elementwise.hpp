@@ -37,7 +37,7 @@ inline constexpr auto one_fraction = group(attribute("multiplier", AttributeType
                                            attribute("rshift", AttributeType::integer, "0"));
 
 inline constexpr auto adding =
-    group(fraction_each, Sum{}, when("coeff", "[1,-1]", Difference{}),
+    group(fraction_each, Sum{}, when("coeff", "[1, -1]", Difference{}),
           quirk("any coeff but [1,-1] on floats is ignored"),
           on(bytes, bm1684x(SumOfRounded{}), cv18xx(RoundedSum{}, buffer_of_inputs(1))));
 
@@ -55,9 +55,10 @@ inline constexpr auto multiplying = group(
     on(bytes, ProductByFraction{}, cv18xx(RoundMode::half_away, buffer_of_inputs(1)),
        bm1684x(buffer_of_outputs(4), when("multiplier", "1", when("rshift", "0", buffer_of_outputs(2))))));
 
-inline constexpr auto dividing = group(one_fraction, reversible, flops_each(1), TrueDiv{},
-                                       on(bytes, unknown("the interpreter does not quantize a quotient")),
-                                       cv18xx(only_global("CV18xx has no local Div")));
+inline constexpr auto dividing =
+    group(one_fraction, reversible, flops_each(1), TrueDiv{}, computes_in<float32>,
+          on(bytes, unknown("the interpreter does not quantize a quotient")),
+          cv18xx(only_global("CV18xx has no local Div")));
 
 inline constexpr auto clipping =
     group(required_attribute("min", AttributeType::real), required_attribute("max", AttributeType::real),

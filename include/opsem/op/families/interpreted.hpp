@@ -10,7 +10,7 @@
 
 #include "opsem/kernels/prepared.hpp"
 #include "opsem/op/families/elementwise.hpp"
-#include "opsem/op/families/interpreted/operands.hpp"
+#include "opsem/op/families/interpreted/onednn_binary.hpp"
 #include "opsem/op/families/pointwise.hpp"
 #include "opsem/rules/interpreted_tables.hpp"
 
@@ -159,33 +159,45 @@ struct WithTwoTables : detail::Interpreted<1> {
   static constexpr detail::Signature signature = detail::table_signature("input|table|mantissa", 3);
 };
 
-/// A Pointwise family, whose declarations give `flops_each`.
-template <class Plain>
-struct Counted : Plain {
-  static constexpr detail::Signature signature = {Plain::signature.inputs, Plain::signature.required_inputs};
-
-  static Result<detail::Inference> infer(const detail::Meaning& meaning, Span<TensorType> inputs) {
-    return detail::with_declared_flops(Plain::infer(meaning, inputs), meaning);
-  }
-};
-
-/// Floats, once `Quantized` has checked them, run as in a Pointwise family, and so on the vector path.
-template <class Quantized>
-struct FloatsPointwise : Quantized {
-  static constexpr auto defaults = vocabulary::group(Binary::defaults, Quantized::defaults);
+/// Floats run as in a Pointwise family, which has a chain for the Relu. `Checked` takes the integers.
+template <class Checked>
+struct FloatsPointwise : Checked {
+  static constexpr auto defaults = vocabulary::group(Binary::defaults, Checked::defaults);
   static constexpr DTypeSet extra_types(DTypeSet operands) {
     return Binary::extra_types(operands) | dtypes::float32;
   }
 
   static Result<detail::Inference> infer(const detail::Meaning& meaning, Span<TensorType> inputs) {
-    const auto checked = Quantized::infer(meaning, inputs);
-    return checked && is_float(inputs[0].dtype) ? Counted<Binary>::infer(meaning, inputs) : checked;
+    const auto checked = Checked::infer(meaning, inputs);
+    if (!checked || !is_float(inputs[0].dtype)) return checked;
+    return detail::with_declared_flops(Binary::infer(meaning, inputs), meaning);
   }
+
   static Result<detail::SharedExecutable> prepare(const detail::Meaning& meaning, Span<TensorType> inputs,
                                                   LoopSource loops) {
-    return is_float(inputs[0].dtype) ? Binary::prepare(meaning, inputs, loops)
-                                     : Quantized::prepare(meaning, inputs, loops);
+    return prepare_part(meaning, inputs, inputs, loops);
   }
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    LocalForm form = detail::declared_local_form(meaning, inputs, inputs.size(), output);
+    form.prepare = [](const detail::Meaning& same, Span<TensorType> whole, const OperatorTile& tile,
+                      LoopSource loops) { return prepare_part(same, whole, cropped(whole, tile), loops); };
+    return form;
+  }
+
+ private:
+  static Result<detail::SharedExecutable> prepare_part(const detail::Meaning& meaning, Span<TensorType> whole,
+                                                       Span<TensorType> part, LoopSource loops) {
+    if (!is_float(whole[0].dtype)) return Checked::prepare(meaning, part, loops);
+    return Binary::prepare(detail::with_onednn_kernel(meaning, whole), part, loops);
+  }
+};
+
+/// Unary or Binary without Python scalars, whose declarations give `flops_each`.
+template <class Plain>
+struct OnlyFloats : FloatsPointwise<Plain> {
+  static constexpr detail::Signature signature = {Plain::signature.inputs, Plain::signature.required_inputs};
+  static constexpr auto defaults = Plain::defaults;
 };
 
 }  // namespace families

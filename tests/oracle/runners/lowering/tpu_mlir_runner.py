@@ -18,6 +18,7 @@ from runners.protocol import Call, RefusalError
 VERSION = tools.VERSION
 
 TABLE = "calibration.txt"
+TO_TOP = ("--shape-infer", "--extra-optimize")
 TO_FINAL = (
     "--mlir-disable-threading",
     "--strip-io-quant",
@@ -67,7 +68,7 @@ def run(call: Call) -> list[Any]:
     call = replace(call, attrs=attrs)
     with tools.scratch_folder():
         try:
-            top = tools.optimize(tools.write_module(call, None, settings["weights"]), "--shape-infer")
+            top = tools.optimize(tools.write_module(call, None, settings["weights"]), *TO_TOP)
             lowered = lower(top, tools.CHIPS[call.backend], settings)
         except tools.ToolError as error:
             raise RefusalError("value", str(error)) from error

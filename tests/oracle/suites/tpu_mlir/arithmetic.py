@@ -60,12 +60,23 @@ def float_cases(draw: Drawing) -> Iterator[Case]:
 def fraction(draw: Drawing, op: str, backend: str, mode: str) -> dict[str, Any]:
     if op != "Mul":
         multipliers = [draw.integer(-30, 127), draw.pick([1, 64, draw.integer(1, 127)])]
-        return {"multipliers": multipliers, "rshifts": [draw.integer(5, 8) for _ in range(1 + (backend == "bm1684x"))]}
+        return {
+            "multipliers": multipliers,
+            "rshifts": [draw.integer(5, 8) for _ in range(1 + (backend == "bm1684x"))],
+        }
     if mode in ("MultiplierShift", "OnlyShift"):
         multiplier = draw.pick([1, draw.integer(1, 127), draw.integer(1, 2**20)])
-        return {"multiplier": multiplier, "rshift": multiplier.bit_length() + draw.integer(0, 6), "quant_mode": mode}
+        return {
+            "multiplier": multiplier,
+            "rshift": multiplier.bit_length() + draw.integer(0, 6),
+            "quant_mode": mode,
+        }
     shift = draw.integer(-1, 7) * (1 if backend == "cv18xx" else -1)
-    return {"multiplier": draw.pick([2**30, draw.integer(2**30, 2**31 - 1)]), "rshift": shift, "quant_mode": mode}
+    return {
+        "multiplier": draw.pick([2**30, draw.integer(2**30, 2**31 - 1)]),
+        "rshift": shift,
+        "quant_mode": mode,
+    }
 
 
 def byte_cases(draw: Drawing) -> Iterator[Case]:
@@ -99,7 +110,9 @@ def table_cases(draw: Drawing) -> Iterator[Case]:
         yield case("tpu.Lut", backend, "", [draw.quantized(dtype, draw.shape()), table], attrs)
     for mode in ("Slope", "Mantissa", "Log"):
         tables = [
-            draw.moderate("bfloat16", TABLE, 2) if draw.is_live else rounded(draw.rng.integers(-9, 99, TABLE), "bfloat16")
+            draw.moderate("bfloat16", TABLE, 2)
+            if draw.is_live
+            else rounded(draw.rng.integers(-9, 99, TABLE), "bfloat16")
             for _ in range(2)
         ]
         x = draw.moderate("bfloat16", draw.shape() if draw.is_live else (24,), 8)

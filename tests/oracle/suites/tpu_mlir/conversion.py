@@ -34,9 +34,13 @@ def near_ties(draw: Drawing, dtype: str) -> Tensor:
 def cast_cases(draw: Drawing) -> Iterator[Case]:
     for backend in BACKENDS:
         for half in REALS[1:]:
-            x = concatenated(near_ties(draw, half), rounded([np.inf, -np.inf, np.nan, -0.0, -1e-39], "float32"))
+            x = concatenated(
+                near_ties(draw, half), rounded([np.inf, -np.inf, np.nan, -0.0, -1e-39], "float32")
+            )
             yield case("tpu.Cast", backend, f"to-{short_name(half)}", [x], {"output_dtype": half})
-            yield case("tpu.Cast", backend, "to-f32", [draw.reals(half, draw.shape())], {"output_dtype": "float32"})
+            yield case(
+                "tpu.Cast", backend, "to-f32", [draw.reals(half, draw.shape())], {"output_dtype": "float32"}
+            )
         for real, integer in product(REALS, NARROW if draw.is_live else BYTES):
             asymmetric = draw.rng.random() < 0.5
             attrs = draw.output(integer, asymmetric) | {"round_mode": draw.pick(FLOAT_ROUNDINGS)}
@@ -48,7 +52,11 @@ def cast_cases(draw: Drawing) -> Iterator[Case]:
         attrs = {"output_dtype": "int8", "output_scale": 2}
         yield case("tpu.Cast", backend, "edges", [edge_values("float32")], attrs)
         for rounding in FLOAT_ROUNDINGS if draw.is_live or backend == "bm1684x" else ["Up"]:
-            x = draw.moderate("float32", draw.shape(), 64) if draw.is_live else rounded(np.divide(RAMP, 4), "float32")
+            x = (
+                draw.moderate("float32", draw.shape(), 64)
+                if draw.is_live
+                else rounded(np.divide(RAMP, 4), "float32")
+            )
             attrs = {"output_dtype": draw.pick(NARROW) if draw.is_live else "int8", "round_mode": rounding}
             yield case("tpu.Cast", backend, f"unscaled-{rounding}", [x], attrs)
         x = random_values(draw.rng, draw.pick(BYTES), draw.shape())
@@ -74,23 +82,43 @@ def requant_int_cases(draw: Drawing, backend: str) -> Iterator[Case]:
         roundings = roundings_of(draw, backend, plain and backend == "cv18xx")
         quarter = {"multiplier": 1, "rshift": 2} if plain else {"multiplier": 2**30, "rshift": 1}
         for rounding in roundings if mode != "TFLite_LShift" else []:
-            attrs = quarter | {"quant_mode": mode, "round_mode": rounding, "output_dtype": "int8", "output_scale": 1}
+            attrs = quarter | {
+                "quant_mode": mode,
+                "round_mode": rounding,
+                "output_dtype": "int8",
+                "output_scale": 1,
+            }
             yield case("tpu.RequantInt", backend, f"{mode}-{rounding}", [ramp()], attrs)
         for number in range(8 if draw.is_live else 2):
-            multiplier = draw.integer(1, 2 ** draw.pick([7, 31]) - 1) if plain else draw.integer(2**30, 2**31 - 1)
+            multiplier = (
+                draw.integer(1, 2 ** draw.pick([7, 31]) - 1) if plain else draw.integer(2**30, 2**31 - 1)
+            )
             shift = multiplier.bit_length() * plain + draw.integer(-3, 24)
             shift = int(np.clip(shift, 0, 30)) if plain and backend == "cv18xx" else shift
             x = random_values(draw.rng, "int32", draw.shape(2))
             if plain and number % 2:
                 x = draw.quantized(draw.pick(NARROW), x.shape, True)
-            attrs = {"multiplier": multiplier, "rshift": shift, "quant_mode": mode, "round_mode": draw.pick(roundings)}
-            yield case("tpu.RequantInt", backend, f"{mode}-{number}", [x], attrs | draw.output(draw.pick(NARROW), True))
+            attrs = {
+                "multiplier": multiplier,
+                "rshift": shift,
+                "quant_mode": mode,
+                "round_mode": draw.pick(roundings),
+            }
+            yield case(
+                "tpu.RequantInt",
+                backend,
+                f"{mode}-{number}",
+                [x],
+                attrs | draw.output(draw.pick(NARROW), True),
+            )
 
 
 def requant_fp_cases(draw: Drawing, backend: str) -> Iterator[Case]:
     for mode, rounding in product(("MultiplierShift", "TFLite", "TFLite_LShift"), FLOAT_ROUNDINGS):
         if draw.is_live or (backend == "bm1684x" and mode == "MultiplierShift") or rounding == "HalfToEven":
-            x = draw.pick([random_values(draw.rng, "int32", draw.shape()), draw.quantized("int8", draw.shape(), True)])
+            x = draw.pick(
+                [random_values(draw.rng, "int32", draw.shape()), draw.quantized("int8", draw.shape(), True)]
+            )
             attrs = {"scale": draw.scale() * draw.pick([1, 8]), "offset": draw.integer(-40, 40) / 4}
             attrs |= {"quant_mode": mode, "round_mode": rounding} | draw.output(draw.pick(NARROW), True)
             yield case("tpu.RequantFp", backend, f"{mode}-{rounding}", [x], attrs)
@@ -111,7 +139,11 @@ def dequant_int_cases(draw: Drawing, backend: str) -> Iterator[Case]:
 def unwritten_cases() -> Iterator[Case]:
     attrs = {"multiplier": 1, "rshift": 2, "output_dtype": "int8", "output_scale": 1}
     flat = replace(ramp(), array=ramp().array[0])
-    for label, x, mode in (("1d", flat, "MultiplierShift"), ("QDM", ramp(), "QDM"), ("OnlyShift", ramp(), "OnlyShift")):
+    for label, x, mode in (
+        ("1d", flat, "MultiplierShift"),
+        ("QDM", ramp(), "QDM"),
+        ("OnlyShift", ramp(), "OnlyShift"),
+    ):
         yield case("tpu.RequantInt", None, label, [x], attrs | {"quant_mode": mode}, [np.ones(x.shape, bool)])
 
 
