@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Sequence
 
 import numpy as np
 import openvino as ov
@@ -107,19 +107,26 @@ def cpu_request(name: str, inputs: Signature, attributes: Attributes, _spelling:
     return runtime().compile_model(model, "CPU", CPU_SETTINGS).create_infer_request()
 
 
+def infer(request: Any, inputs: Sequence[Any]) -> list[Tensor]:
+    request.set_input_tensors(dict(enumerate(inputs)))
+    request.infer(share_outputs=True)
+    return [from_openvino(output) for output in request.output_tensors]
+
+
+def run_model(model: Any, inputs: Sequence[Any], backend: str | None) -> list[Tensor]:
+    if backend == "cpu":
+        return infer(runtime().compile_model(model, "CPU", CPU_SETTINGS).create_infer_request(), inputs)
+    outputs = [ov.Tensor(output.element_type, output.shape) for output in model.outputs]
+    if not model.evaluate(outputs, inputs):
+        raise RuntimeError("Model.evaluate returned false")
+    return [from_openvino(output) for output in outputs]
+
+
 def run(call: Call) -> list[Tensor]:
     inputs = [to_openvino(tensor) for tensor in call.tensors]
     signature = tuple((tensor.dtype, tensor.shape) for tensor in call.tensors)
     attributes = tuple(node_attributes(call).items())
     with refusals(REFUSALS):
         if call.backend == "cpu":
-            request = cpu_request(call.name, signature, attributes, repr(attributes))
-            request.set_input_tensors(dict(enumerate(inputs)))
-            request.infer(share_outputs=True)
-            outputs = request.output_tensors
-        else:
-            model = one_node_model(call.name, signature, attributes)
-            outputs = [ov.Tensor(output.element_type, output.shape) for output in model.outputs]
-            if not model.evaluate(outputs, inputs):
-                raise RuntimeError("Model.evaluate returned false")
-    return [from_openvino(output) for output in outputs]
+            return infer(cpu_request(call.name, signature, attributes, repr(attributes)), inputs)
+        return run_model(one_node_model(call.name, signature, attributes), inputs, call.backend)

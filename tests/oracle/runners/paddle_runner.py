@@ -59,10 +59,18 @@ def from_array(array: NDArray[Any], shape: Sequence[int]) -> Tensor:
     return Tensor.of(array.reshape(shape))
 
 
+def is_operator(call: Call) -> bool:
+    return call.name.startswith("elementwise_") or call.name in QUANTIZATIONS
+
+
+def slots_of(call: Call) -> tuple[Sequence[str], str]:
+    return QUANTIZATION_SLOTS if call.name in QUANTIZATIONS else ELEMENTWISE_SLOTS
+
+
 def run_operator(call: Call) -> Tensor:
     if hasattr(paddle, "enable_static"):
         paddle.enable_static()
-    input_names, output_name = QUANTIZATION_SLOTS if call.name in QUANTIZATIONS else ELEMENTWISE_SLOTS
+    input_names, output_name = slots_of(call)
     feed = dict(zip(input_names, map(to_array, call.tensors)))
     # Programs of 3.x are in a new representation, whose operators have no axis, unless told otherwise.
     with paddle.pir_utils.OldIrGuard() if int(VERSION[0]) >= 3 else nullcontext():
@@ -97,6 +105,5 @@ def run_function(call: Call) -> Tensor:
 
 
 def run(call: Call) -> list[Tensor]:
-    is_operator = call.name.startswith("elementwise_") or call.name in QUANTIZATIONS
     with refusals(REFUSALS):
-        return [run_operator(call) if is_operator else run_function(call)]
+        return [run_operator(call) if is_operator(call) else run_function(call)]

@@ -9,7 +9,7 @@ from openvino.opset13 import parameter
 from openvino.utils.node_factory import NodeFactory
 
 from runners import openvino_runner
-from runners.openvino_runner import CPU_SETTINGS, TYPES, from_openvino, runtime, to_openvino
+from runners.openvino_runner import TYPES, to_openvino
 from runners.protocol import Call, Tensor, refusals
 
 VERSION = openvino_runner.VERSION
@@ -35,14 +35,4 @@ def one_node_model(call: Call) -> Any:
 def run(call: Call) -> list[Tensor]:
     inputs = [to_openvino(tensor) for tensor in call.tensors[:2]]
     with refusals(openvino_runner.REFUSALS), refusals(REFUSALS):
-        model = one_node_model(call)
-        if call.backend == "cpu":
-            request = runtime().compile_model(model, "CPU", CPU_SETTINGS).create_infer_request()
-            request.set_input_tensors(dict(enumerate(inputs)))
-            request.infer(share_outputs=True)
-            outputs = request.output_tensors
-        else:
-            outputs = [ov.Tensor(output.element_type, output.shape) for output in model.outputs]
-            if not model.evaluate(outputs, inputs):
-                raise RuntimeError("Model.evaluate returned false")
-    return [from_openvino(output) for output in outputs]
+        return openvino_runner.run_model(one_node_model(call), inputs, call.backend)

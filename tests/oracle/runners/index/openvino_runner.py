@@ -10,7 +10,7 @@ from openvino.utils.node_factory import NodeFactory
 
 from runners import openvino_runner
 from runners.index.faults import axis_fault
-from runners.openvino_runner import CPU_SETTINGS, TYPES, from_openvino, runtime, to_openvino
+from runners.openvino_runner import TYPES, to_openvino
 from runners.protocol import Call, Tensor, refusals
 
 VERSION = openvino_runner.VERSION
@@ -38,14 +38,4 @@ def run(call: Call) -> list[Tensor]:
     inputs = [to_openvino(each) for each in call.tensors[: 2 if "Gather" in call.name else 1]]
     axis = axis_fault(call, "attribute" if call.name == "GatherElements" else "value")
     with refusals({**REFUSALS, "out of the tensor rank range": axis, **openvino_runner.REFUSALS}):
-        model = one_node_model(call, len(inputs))
-        if call.backend == "cpu":
-            request = runtime().compile_model(model, "CPU", CPU_SETTINGS).create_infer_request()
-            request.set_input_tensors(dict(enumerate(inputs)))
-            request.infer(share_outputs=True)
-            outputs = request.output_tensors
-        else:
-            outputs = [ov.Tensor(output.element_type, output.shape) for output in model.outputs]
-            if not model.evaluate(outputs, inputs):
-                raise RuntimeError("Model.evaluate returned false")
-    return [from_openvino(output) for output in outputs]
+        return openvino_runner.run_model(one_node_model(call, len(inputs)), inputs, call.backend)

@@ -9,7 +9,7 @@ from openvino.opset13 import parameter
 from openvino.utils.node_factory import NodeFactory
 
 from runners import openvino_runner
-from runners.openvino_runner import CPU_SETTINGS, TYPES, from_openvino, runtime, to_openvino
+from runners.openvino_runner import TYPES, to_openvino
 from runners.protocol import Call, Tensor, refusals
 
 VERSION = openvino_runner.VERSION
@@ -40,13 +40,4 @@ def one_node_model(call: Call) -> Any:
 def run(call: Call) -> list[Tensor]:
     data = to_openvino(call.tensors[0])
     with refusals(REFUSALS):
-        model = one_node_model(call)
-        if call.backend == "cpu":
-            request = runtime().compile_model(model, "CPU", CPU_SETTINGS).create_infer_request()
-            request.set_input_tensor(data)
-            request.infer(share_outputs=True)
-            return [from_openvino(request.get_output_tensor())]
-        outputs = [ov.Tensor(model.output().element_type, model.output().shape)]
-        if not model.evaluate(outputs, [data]):
-            raise RuntimeError("Model.evaluate returned false")
-    return [from_openvino(outputs[0])]
+        return openvino_runner.run_model(one_node_model(call), [data], call.backend)

@@ -34,13 +34,4 @@ def pool_model(call: Call) -> Any:
 def run(call: Call) -> list[Tensor]:
     x = base.to_openvino(call.tensors[0])
     with refusals(REFUSALS):
-        model = pool_model(call)
-        if call.backend == "cpu":
-            request = base.runtime().compile_model(model, "CPU", base.CPU_SETTINGS).create_infer_request()
-            request.infer([x], share_outputs=True)
-            outputs = request.output_tensors
-        else:
-            outputs = [ov.Tensor(output.element_type, output.shape) for output in model.outputs]
-            if not model.evaluate(outputs, [x]):
-                raise RuntimeError("Model.evaluate returned false")
-    return [base.from_openvino(output) for output in outputs]
+        return base.run_model(pool_model(call), [x], call.backend)

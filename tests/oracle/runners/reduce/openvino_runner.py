@@ -9,7 +9,7 @@ from openvino.opset13 import parameter
 from openvino.utils.node_factory import NodeFactory
 
 from runners import openvino_runner
-from runners.openvino_runner import CPU_SETTINGS, TYPES, from_openvino, runtime, to_openvino
+from runners.openvino_runner import TYPES, to_openvino
 from runners.protocol import Call, Tensor, refusals
 
 VERSION = openvino_runner.VERSION
@@ -33,13 +33,4 @@ def model_of(call: Call) -> Any:
 def run(call: Call) -> list[Tensor]:
     x = to_openvino(call.tensors[0])
     with refusals({"is_axis_valid": "attribute" if call.name == "Softmax" else "value", **REFUSALS}):
-        model = model_of(call)
-        if call.backend == "cpu":
-            request = runtime().compile_model(model, "CPU", CPU_SETTINGS).create_infer_request()
-            request.set_input_tensor(x)
-            request.infer(share_outputs=True)
-            return [from_openvino(request.get_output_tensor())]
-        output = ov.Tensor(model.output().element_type, model.output().shape)
-        if not model.evaluate([output], [x]):
-            raise RuntimeError("Model.evaluate returned false")
-    return [from_openvino(output)]
+        return openvino_runner.run_model(model_of(call), [x], call.backend)
