@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from driver.converters import show_one, survey
 from driver.errors import OracleError
 from driver.layer_files import save_layers
 from driver.live import live
@@ -51,6 +52,11 @@ def parse_arguments() -> argparse.Namespace:
     model.add_argument("--backend", choices=BACKENDS, default=BACKENDS[0])
     model.add_argument("--seed", type=int, default=0, help="of the model's inputs")
     model.add_argument("--save", type=Path, metavar="FOLDER", help="write and time the layers instead")
+    purpose = "put hard inputs through OpenVINO's Paddle front end and Paddle2ONNX"
+    converters = modes.add_parser("converters", help=purpose, description=purpose)
+    converters.add_argument("operators", nargs="*", help="such as paddle.round; by default, all")
+    converters.add_argument("-i", "--input", nargs="+", help="such as int32:[-3]: show this one call instead")
+    converters.add_argument("--seed", type=int, default=0)
     return parser.parse_args()
 
 
@@ -65,11 +71,22 @@ def run_model(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def run_converters(arguments: argparse.Namespace) -> bool:
+    if arguments.input is None:
+        return survey(arguments.operators, arguments.seed)
+    if len(arguments.operators) != 1:
+        raise OracleError("-i needs one operator before it")
+    show_one(arguments.operators[0], arguments.input)
+    return True
+
+
 def main() -> int:
     np.seterr(invalid="ignore")  # The generators convert signalling NaNs.
     arguments = parse_arguments()
     if arguments.mode == "model":
         return 0 if run_model(arguments) else 1
+    if arguments.mode == "converters":
+        return 0 if run_converters(arguments) else 1
     if arguments.mode == "node-tests":
         return 0 if replay_node_tests(arguments.operators) else 1
     wanted = (arguments.family or families()) if "family" in arguments else [MAIN_FAMILY]

@@ -39,12 +39,21 @@ def from_ort(value: Any) -> Tensor:
     return Tensor.of(numpy_helper.to_array(proto))
 
 
-def run(call: Call) -> list[Tensor]:
+def session_of(model: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1
-    model = make_model(call, NEWEST_OPSET).SerializeToString()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def run_model(model: Any) -> list[Tensor]:
+    """Its inputs are initializers."""
+    return [
+        from_ort(output) for output in session_of(model.SerializeToString()).run_with_ort_values(None, {})
+    ]
+
+
+def run(call: Call) -> list[Tensor]:
+    model = make_model(call, NEWEST_OPSET)
     with refusals(REFUSALS):
-        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        outputs = session.run_with_ort_values(None, {})
-    return [from_ort(output) for output in outputs]
+        return run_model(model)

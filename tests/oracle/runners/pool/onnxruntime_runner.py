@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import onnxruntime
-
 from runners import onnxruntime_runner as base
 from runners.pool.onnx_model import pool_model
 from runners.protocol import Call, Tensor, refusals
@@ -19,10 +17,6 @@ REFUSALS = {
 
 
 def run(call: Call) -> list[Tensor]:
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    model = pool_model(call, base.NEWEST_OPSET).SerializeToString()
+    model = pool_model(call, base.NEWEST_OPSET)
     with refusals(REFUSALS):
-        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        return [base.from_ort(output) for output in session.run_with_ort_values(None, {})]
+        return base.run_model(model)

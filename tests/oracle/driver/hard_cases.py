@@ -1,0 +1,57 @@
+"""Takes hard inputs, with their expected results, from `opsem cases`."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from driver.casefile import Json, decode_result, decode_tensor
+from driver.errors import OracleError
+from driver.live import opsem_program
+from driver.results import Values, differing
+from driver.suite import Mask, Tolerance
+from runners.protocol import Call, Tensor
+
+
+@dataclass(frozen=True, eq=False)
+class HardCase:
+    call: Call
+    expected: Values
+    tolerance: Tolerance | None = None
+
+    @property
+    def want(self) -> Tensor:
+        return self.expected.outputs[0]
+
+    def wrong_elements(self, got: Tensor) -> Mask:
+        """`got` has the expected shape."""
+        return differing(self.want, got, self.tolerance) & ~self.expected.unspecified[0]
+
+    def element(self, position: int) -> "HardCase":
+        """That element alone, of an elementwise call whose inputs have the output's shape."""
+
+        def pick(tensor: Tensor) -> Tensor:
+            return replace(tensor, array=np.array([tensor.array.flat[position]]))
+
+        call = replace(self.call, inputs=[pick(tensor) for tensor in self.call.tensors])
+        return HardCase(call, Values.specified([pick(self.want)]), self.tolerance)
+
+
+def opsem_lines(*arguments: str) -> list[Json]:
+    """Status 1 is an answer: the framework refuses, or there is no exact mapping."""
+    result = subprocess.run([opsem_program(), *arguments], capture_output=True, text=True, check=False)
+    if result.returncode not in (0, 1):
+        raise OracleError(f"opsem {' '.join(arguments)}: {result.stderr}{result.stdout}")
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def hard_cases(op: str, dtype: str, seed: int) -> Iterator[HardCase]:
+    """Those that have a result, on tensors alone."""
+    for fields in opsem_lines("cases", op, "--dtype", dtype, "--seed", str(seed)):
+        expected = decode_result(fields)
+        if isinstance(expected, Values) and not any(each and each.get("weak") for each in fields["inputs"]):
+            inputs = [each and decode_tensor(each) for each in fields["inputs"]]
+            tolerance = Tolerance(**fields["tolerance"]) if "tolerance" in fields else None
+            yield HardCase(Call(fields["op"], inputs, fields.get("attrs", {})), expected, tolerance)

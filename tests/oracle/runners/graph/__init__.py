@@ -1,0 +1,1 @@
+"""Runs a graph of several nodes as one model."""

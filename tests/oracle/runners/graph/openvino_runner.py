@@ -1,0 +1,45 @@
+"""Runs a graph on OpenVINO, with its inputs known only at run time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import openvino as ov
+from openvino.opset13 import parameter
+from openvino.utils.node_factory import NodeFactory
+
+from runners import openvino_runner as base
+from runners.graph.nodes import Graph
+from runners.protocol import Call, Tensor, refusals
+
+VERSION = base.VERSION
+
+OPSETS = {"AvgPool": "opset16", "MaxPool": "opset16", "Interpolate": "opset11"}
+
+
+def attributes_of(call: Call) -> dict[str, Any]:
+    """Elsewhere `axis` belongs to the broadcast."""
+    if call.name not in (*OPSETS, "Softmax", "Gather", "GatherElements"):
+        return base.node_attributes(call)
+    attributes = {name: value for name, value in call.attrs.items() if name != "num_outputs"}
+    return {name: float(value) if name == "cube_coeff" else value for name, value in attributes.items()}
+
+
+def model_of(graph: Graph, inputs: list[Tensor]) -> Any:
+    parameters = [parameter(each.shape, base.TYPES[each.dtype]) for each in inputs]
+    values = {name: each.output(0) for name, each in zip(graph.inputs, parameters)}
+    for name, tensor in graph.constants.items():
+        values[name] = ov.op.Constant(base.to_openvino(tensor)).output(0)
+    for node in graph.nodes:
+        factory = NodeFactory(OPSETS.get(node.call.name, "opset13"))
+        made = factory.create(
+            node.call.name, [values[name] for name in node.inputs], attributes_of(node.call)
+        )
+        values.update(zip(node.outputs, made.outputs()))
+    return ov.Model([values[name] for name in graph.outputs], parameters)
+
+
+def run(call: Call) -> list[Tensor]:
+    inputs = [base.to_openvino(tensor) for tensor in call.tensors]
+    with refusals({"^RuntimeError": "value"}):
+        return base.run_model(model_of(call.attrs["graph"], call.tensors), inputs, call.backend)
