@@ -47,5 +47,10 @@ Command list_command();
 Command explain_command();
 Command infer_command();
 Command bench_command();
+Command diff_command();
+Command map_command();
+Command cases_command();
+Command identify_command();
+Command lower_command();
 
 }  // namespace opsem::cli

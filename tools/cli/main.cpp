@@ -34,8 +34,9 @@ std::string shield_literal(std::string_view argument) {
 }
 
 std::vector<Command> all_commands() {
-  return {eval_command(),    check_command(), list_command(),
-          explain_command(), infer_command(), bench_command()};
+  return {eval_command(),     check_command(), list_command(), explain_command(),
+          infer_command(),    diff_command(),  map_command(),  cases_command(),
+          identify_command(), lower_command(), bench_command()};
 }
 
 void add_flag(CLI::App& app, const Flag& flag) {
