@@ -88,6 +88,14 @@ struct FusedWindows {
     return std::any_of(pads.begin(), pads.end(), [](std::int64_t pad) { return pad > 0; });
   }
 
+  FusedWindows without_first_axis() const {
+    FusedWindows rest = *this;
+    rest.pads.erase(rest.pads.begin() + static_cast<std::ptrdiff_t>(rank()));
+    for (Integers* list : {&rest.kernel, &rest.strides, &rest.dilations, &rest.pads})
+      list->erase(list->begin());
+    return rest;
+  }
+
   Status check_overhang(const TensorType& x) const {
     if (!overhangs || !has_nonzero_zero_point(x)) return {};
     return unsupported("opsem knows a window that overhangs the padding only without a zero point");
