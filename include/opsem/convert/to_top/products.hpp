@@ -35,16 +35,27 @@ inline std::string top_matrix(Rewriter& r, std::size_t index, bool transposes, d
   return transposes ? add_top(r, "Permute", {value}, {{"order", {1, 0}}}) : value;
 }
 
+/// Top's MatMul does not stretch a batch axis, so a product with ones does.
+inline std::string top_batches(Rewriter& r, const std::string& value, const Shape& batches) {
+  const Shape shape = widened(r.type_of(value).shape, batches.rank() + 2);
+  std::string matrices = top_reshaped(r, value, shape);
+  if (part_of(shape, 0, batches.rank()) == batches) return matrices;
+  Shape ones = batches;
+  while (ones.rank() < shape.rank()) ones.push_back(1);
+  const auto count = static_cast<std::size_t>(element_count(ones).value_or(0));
+  return add_top(r, "Mul", {matrices, r.add_constant("ones", {}, ones, Reals(count, 1))});
+}
+
 inline void product_to_top(Rewriter& r, const ProductOperands& at) {
   if (!has_static_shapes(r)) return;
   const Shape right_shape = r.shape(at.right);
   const bool is_column = right_shape.rank() == 1;
   const int rank = std::max({2, r.shape(at.left).rank(), right_shape.rank()});
-  std::string left = top_matrix(r, at.left, at.transposes_left, 1);
-  left = top_reshaped(r, left, widened(r.type_of(left).shape, rank));
+  const Shape batches = part_of(r.output_shape(), 0, rank - 2);
+  const std::string left = top_batches(r, top_matrix(r, at.left, at.transposes_left, 1), batches);
   std::string right = is_column ? top_input_as(r, at.right, {right_shape[0], 1})
                                 : top_matrix(r, at.right, at.transposes_right, r.real("alpha", 1));
-  if (right_shape.rank() > 2) right = top_input_as(r, at.right, widened(right_shape, rank));
+  if (right_shape.rank() > 2) right = top_batches(r, right, batches);
   if (r.is_stopped()) return;
 
   const Shape matrix = r.type_of(right).shape;
