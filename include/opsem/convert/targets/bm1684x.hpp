@@ -3,7 +3,9 @@
 
 #include "opsem/convert/targets/bm1684x_elementwise.hpp"
 #include "opsem/convert/targets/bm1684x_products.hpp"
+#include "opsem/convert/targets/tpu_layout.hpp"
 #include "opsem/convert/targets/tpu_mlir_ranges.hpp"
+#include "opsem/graph/local_memories.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace targets {
@@ -12,7 +14,8 @@ inline Target bm1684x() {
   Target target = {"bm1684x", dtypes::float32 | dtypes::half_floats | dtypes::int8, DType::float32,
                    detail::bm1684x_cast, detail::bm1684x_elementwise_patterns()};
   target.ranges = detail::TpuMlirRanges::on_bm1684x;
-  return target.with(detail::bm1684x_product_patterns());
+  target.memory = local_memories::bm1684x;
+  return target.with(detail::tpu_layout_patterns(target.name)).with(detail::bm1684x_product_patterns());
 }
 
 }  // namespace targets

@@ -3,7 +3,9 @@
 
 #include "opsem/convert/targets/cv18xx_elementwise.hpp"
 #include "opsem/convert/targets/cv18xx_products.hpp"
+#include "opsem/convert/targets/tpu_layout.hpp"
 #include "opsem/convert/targets/tpu_mlir_ranges.hpp"
+#include "opsem/graph/local_memories.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace targets {
@@ -13,7 +15,8 @@ inline Target cv18xx() {
                    detail::cv18xx_elementwise_patterns()};
   target.ranges = detail::TpuMlirRanges::on_cv18xx;
   target.has_zero_points = false;
-  return target.with(detail::cv18xx_product_patterns());
+  target.memory = local_memories::cv183x;
+  return target.with(detail::tpu_layout_patterns(target.name)).with(detail::cv18xx_product_patterns());
 }
 
 }  // namespace targets
