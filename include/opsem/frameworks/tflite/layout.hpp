@@ -19,7 +19,6 @@ inline constexpr auto layout_op =
           list_types(int32), given(LayoutFact::empty_input, unknown("opsem needs an element here")));
 
 inline constexpr auto reshape = group(layout_op, ReshapeZero::literal);
-inline constexpr auto transpose = group(layout_op, layout_ranks(0, 6));
 inline constexpr auto constant_pad =
     group(layout_op, list_types(int32 | int64), layout_ranks(0, 5), PadMode::constant, PadList::pairs,
           ListShape::two_columns, PadValueInput::one_element,
@@ -32,7 +31,7 @@ namespace tflite {
 using namespace detail::tflite;
 
 inline constexpr auto RESHAPE = declare_tflite<Reshaping>("RESHAPE", reshape);
-inline constexpr auto TRANSPOSE = declare_tflite<Transposing>("TRANSPOSE", transpose);
+inline constexpr auto TRANSPOSE = declare_tflite<Transposing>("TRANSPOSE", layout_op, layout_ranks(0, 6));
 inline constexpr auto PADV2 = declare_tflite<Padding>("PADV2", constant_pad);
 
 }  // namespace tflite
@@ -42,7 +41,7 @@ namespace litert {
 using namespace detail::tflite;
 
 inline constexpr auto RESHAPE = declare_litert<Reshaping>("RESHAPE", reshape);
-inline constexpr auto TRANSPOSE = declare_litert<Transposing>("TRANSPOSE", transpose);
+inline constexpr auto TRANSPOSE = declare_litert<Transposing>("TRANSPOSE", layout_op, layout_ranks(0, 8));
 inline constexpr auto PADV2 = declare_litert<Padding>("PADV2", constant_pad);
 
 }  // namespace litert
