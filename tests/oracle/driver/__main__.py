@@ -11,6 +11,7 @@ from driver.converters import show_one, survey
 from driver.errors import OracleError
 from driver.layer_files import save_layers
 from driver.live import live
+from driver.lowering import compare_lowerings, groups, record_lowerings
 from driver.model import compare_layers, trace_model
 from driver.node_tests import replay_node_tests
 from driver.record import record
@@ -57,6 +58,14 @@ def parse_arguments() -> argparse.Namespace:
     converters.add_argument("operators", nargs="*", help="such as paddle.round; by default, all")
     converters.add_argument("-i", "--input", nargs="+", help="such as int32:[-3]: show this one call instead")
     converters.add_argument("--seed", type=int, default=0)
+    purpose = "compare opsem's lowering of fresh one-operator models with TPU-MLIR's"
+    lowering = modes.add_parser("lowering", help=purpose, description=purpose)
+    lowering.add_argument("--group", action="append", choices=groups(), help="by default, all")
+    lowering.add_argument("--rounds", type=int, default=1, help="each has every kind of model once")
+    lowering.add_argument("--seed", type=int, default=secrets.randbits(32), help="to repeat a run")
+    lowering.add_argument(
+        "--record", action="store_true", help="write the fixed models to tests/cases instead"
+    )
     return parser.parse_args()
 
 
@@ -80,6 +89,14 @@ def run_converters(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def run_lowering(arguments: argparse.Namespace) -> bool:
+    names = arguments.group or groups()
+    if arguments.record:
+        record_lowerings(names)
+        return True
+    return compare_lowerings(names, arguments.rounds, arguments.seed)
+
+
 def main() -> int:
     np.seterr(invalid="ignore")  # The generators convert signalling NaNs.
     arguments = parse_arguments()
@@ -87,6 +104,8 @@ def main() -> int:
         return 0 if run_model(arguments) else 1
     if arguments.mode == "converters":
         return 0 if run_converters(arguments) else 1
+    if arguments.mode == "lowering":
+        return 0 if run_lowering(arguments) else 1
     if arguments.mode == "node-tests":
         return 0 if replay_node_tests(arguments.operators) else 1
     wanted = (arguments.family or families()) if "family" in arguments else [MAIN_FAMILY]

@@ -50,7 +50,7 @@ def lowered(models: Iterable[Model]) -> Iterator[Json]:
 
 
 def record_lowerings(names: Sequence[str]) -> None:
-    for name in names or groups():
+    for name in names:
         models = importlib.import_module(f"lowerings.{name}").recorded(np.random.default_rng(SEED))
         path = (
             PROJECT_FOLDER / "tests" / "cases" / "tpu_mlir" / "lowerings" / f"{TPU_MLIR.release}-{name}.jsonl"
@@ -63,7 +63,7 @@ def record_lowerings(names: Sequence[str]) -> None:
 def compare_lowerings(names: Sequence[str], rounds: int, seed: int) -> bool:
     """True if they agree. Otherwise the models are kept."""
     rng = np.random.default_rng(seed)
-    modules = [importlib.import_module(f"lowerings.{name}") for name in names or groups()]
+    modules = [importlib.import_module(f"lowerings.{name}") for name in names]
     models = (
         replace(model, id=f"{model.id}-{number}")
         for number in range(rounds)

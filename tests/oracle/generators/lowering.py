@@ -32,6 +32,7 @@ class Model:
     # For INT8. The inputs are named x0, x1 and so on, and the result y.
     calibration: Mapping[str, Entry] = field(default_factory=dict)
     buffers: bool = True  # Whether to go on to the layer groups, for the buffer sizes.
+    canonicalizes: bool = False  # Whether the Top module is canonicalized first, as model_transform does.
 
     @property
     def settings(self) -> dict[str, object]:
@@ -50,5 +51,9 @@ class Model:
     def request(self) -> Call:
         """As runners/lowering/tpu_mlir_runner.py takes it."""
         return replace(
-            self.call, attrs={**self.call.attrs, "lowering": self.settings | {"buffers": self.buffers}}
+            self.call,
+            attrs={
+                **self.call.attrs,
+                "lowering": self.settings | {"buffers": self.buffers, "canonicalizes": self.canonicalizes},
+            },
         )

@@ -18,7 +18,6 @@ from runners.protocol import Call, RefusalError
 VERSION = tools.VERSION
 
 TABLE = "calibration.txt"
-TO_TOP = ("--shape-infer", "--extra-optimize")
 TO_FINAL = (
     "--mlir-disable-threading",
     "--strip-io-quant",
@@ -68,7 +67,8 @@ def run(call: Call) -> list[Any]:
     call = replace(call, attrs=attrs)
     with tools.scratch_folder():
         try:
-            top = tools.optimize(tools.write_module(call, None, settings["weights"]), *TO_TOP)
+            passes = ["--shape-infer", *["--canonicalize"] * settings["canonicalizes"], "--extra-optimize"]
+            top = tools.optimize(tools.write_module(call, None, settings["weights"]), *passes)
             lowered = lower(top, tools.CHIPS[call.backend], settings)
         except tools.ToolError as error:
             raise RefusalError("value", str(error)) from error
