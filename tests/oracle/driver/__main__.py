@@ -14,6 +14,7 @@ from driver.live import live
 from driver.lowering import compare_lowerings, groups, record_lowerings
 from driver.model import compare_layers, trace_model
 from driver.node_tests import replay_node_tests
+from driver.recipes import run_recipes
 from driver.record import record
 from driver.suite import MAIN_FAMILY, families, in_family, select
 from suites.tflite.question import BACKENDS
@@ -58,6 +59,11 @@ def parse_arguments() -> argparse.Namespace:
     converters.add_argument("operators", nargs="*", help="such as paddle.round; by default, all")
     converters.add_argument("-i", "--input", nargs="+", help="such as int32:[-3]: show this one call instead")
     converters.add_argument("--seed", type=int, default=0)
+    purpose = "run the recipes of `opsem map --all` in the real targets"
+    recipes = modes.add_parser("recipes", help=purpose, description=purpose)
+    recipes.add_argument("environments", nargs="*", help="openvino or onnxruntime; by default, both")
+    recipes.add_argument("--source", default="", help="only the sources whose name has this text")
+    recipes.add_argument("--seed", type=int, default=secrets.randbits(32), help="to repeat a run")
     purpose = "compare opsem's lowering of fresh one-operator models with TPU-MLIR's"
     lowering = modes.add_parser("lowering", help=purpose, description=purpose)
     lowering.add_argument("--group", action="append", choices=groups(), help="by default, all")
@@ -97,17 +103,7 @@ def run_lowering(arguments: argparse.Namespace) -> bool:
     return compare_lowerings(names, arguments.rounds, arguments.seed)
 
 
-def main() -> int:
-    np.seterr(invalid="ignore")  # The generators convert signalling NaNs.
-    arguments = parse_arguments()
-    if arguments.mode == "model":
-        return 0 if run_model(arguments) else 1
-    if arguments.mode == "converters":
-        return 0 if run_converters(arguments) else 1
-    if arguments.mode == "lowering":
-        return 0 if run_lowering(arguments) else 1
-    if arguments.mode == "node-tests":
-        return 0 if replay_node_tests(arguments.operators) else 1
+def run_suites(arguments: argparse.Namespace) -> bool:
     wanted = (arguments.family or families()) if "family" in arguments else [MAIN_FAMILY]
     parts = [in_family(family, *each) for each in select(arguments.environments) for family in wanted]
     if not any(parts):
@@ -123,7 +119,27 @@ def main() -> int:
                 environment.install()
             case "list":
                 print(environment.name)
-    return 0 if agreed else 1
+    return agreed
+
+
+def run(arguments: argparse.Namespace) -> bool:
+    match arguments.mode:
+        case "model":
+            return run_model(arguments)
+        case "converters":
+            return run_converters(arguments)
+        case "recipes":
+            return run_recipes(arguments.environments, arguments.source, arguments.seed)
+        case "lowering":
+            return run_lowering(arguments)
+        case "node-tests":
+            return replay_node_tests(arguments.operators)
+    return run_suites(arguments)
+
+
+def main() -> int:
+    np.seterr(invalid="ignore")  # The generators convert signalling NaNs.
+    return 0 if run(parse_arguments()) else 1
 
 
 if __name__ == "__main__":

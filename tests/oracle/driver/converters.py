@@ -1,6 +1,5 @@
 """Puts opsem's hard inputs through real converters, and lists what each gets wrong."""
 
-import json
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ import numpy as np
 
 from driver.errors import OracleError
 from driver.hard_cases import HardCase, hard_cases, opsem_lines
+from driver.literals import literal, parse_literal
 from driver.process import Answer, Worker
 from driver.results import differing, same_types
 from runners.protocol import Call, Crash, Refusal, Tensor
@@ -28,21 +28,6 @@ class Finding:
     @property
     def size(self) -> tuple[int, int]:
         return sum(each.array.size for each in self.case.call.tensors), len(command(self.case.call))
-
-
-def literal(tensor: Tensor) -> str:
-    def text(item: Any) -> str:
-        return f"[{','.join(map(text, item))}]" if np.ndim(item) else str(item).lower()
-
-    return f"{tensor.dtype}:{text(tensor.array[()])}"
-
-
-def parse_literal(text: str) -> Tensor:
-    dtype, _, data = text.partition(":")
-    try:
-        return Tensor.of(json.loads(data.replace("nan", "NaN").replace("inf", "Infinity")), dtype)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise OracleError(f"{text!r} is no tensor such as int32:[-3,3]: {error}") from None
 
 
 def spelling(call: Call) -> str:
@@ -107,7 +92,7 @@ def is_usable(case: HardCase) -> bool:
 
 def search(worker: Worker, op: str, dtype: str, seed: int) -> tuple[int, list[Finding]]:
     """The number of cases, and the smallest suspect of each kind."""
-    cases = list(islice(filter(is_usable, hard_cases(op, dtype, seed)), CASES_EACH))
+    cases = list(islice(filter(is_usable, hard_cases(op, seed, "--dtype", dtype)), CASES_EACH))
     smallest: dict[tuple[str, str], Finding] = {}
     for case in cases:
         for converter in CONVERTERS:

@@ -25,9 +25,10 @@ class HardCase:
     def want(self) -> Tensor:
         return self.expected.outputs[0]
 
-    def wrong_elements(self, got: Tensor) -> Mask:
+    def wrong_elements(self, got: Tensor, output: int = 0) -> Mask:
         """`got` has the expected shape."""
-        return differing(self.want, got, self.tolerance) & ~self.expected.unspecified[0]
+        expected = self.expected
+        return differing(expected.outputs[output], got, self.tolerance) & ~expected.unspecified[output]
 
     def element(self, position: int) -> "HardCase":
         """That element alone, of an elementwise call whose inputs have the output's shape."""
@@ -47,9 +48,9 @@ def opsem_lines(*arguments: str) -> list[Json]:
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def hard_cases(op: str, dtype: str, seed: int) -> Iterator[HardCase]:
+def hard_cases(op: str, seed: int, *flags: str) -> Iterator[HardCase]:
     """Those that have a result, on tensors alone."""
-    for fields in opsem_lines("cases", op, "--dtype", dtype, "--seed", str(seed)):
+    for fields in opsem_lines("cases", op, "--seed", str(seed), *flags):
         expected = decode_result(fields)
         if isinstance(expected, Values) and not any(each and each.get("weak") for each in fields["inputs"]):
             inputs = [each and decode_tensor(each) for each in fields["inputs"]]
