@@ -29,7 +29,7 @@ namespace detail {
 using FindOperator = Result<Operator> (*)(std::string_view name, Span<Attribute> attributes);
 
 /// One way in which the lowered graph holds a value of the float graph.
-struct Form {
+struct ValueForm {
   std::string name;
   ElementType type;
   Channels channels = Channels::first;
@@ -92,7 +92,7 @@ class Draft {
     return {type.dtype, type.quantization->scales()[0], zero_points.empty() ? 0 : zero_points[0]};
   }
 
-  void add_form(const std::string& source, const Form& form) {
+  void add_form(const std::string& source, const ValueForm& form) {
     forms[source].push_back(form);
     NodeOrigin* origin = origin_of(form.name);
     if (origin != nullptr && origin->source.empty())
@@ -139,8 +139,8 @@ class Draft {
   }
 
   Graph graph;
-  Vector<NodeOrigin> origins;                 ///< one for each node
-  std::map<std::string, Vector<Form>> forms;  ///< the first of each is the one that was computed
+  Vector<NodeOrigin> origins;                      ///< one for each node
+  std::map<std::string, Vector<ValueForm>> forms;  ///< the first of each is the one that was computed
 
  private:
   std::string fresh(const std::string& stem) {

@@ -47,7 +47,7 @@ struct LoweringJob {
   }
 
   /// Null for a constant or an omitted input.
-  const Form* computed_form(const std::string& name) const {
+  const ValueForm* computed_form(const std::string& name) const {
     const auto found = draft.forms.find(name);
     const bool has_one = constants.count(name) == 0 && found != draft.forms.end() && !found->second.empty();
     return has_one ? &found->second.front() : nullptr;
@@ -82,7 +82,7 @@ struct LoweringJob {
   }
 
   /// Catches a pattern or a cast that gives another value than it claims to.
-  Status check_result(const std::string& name, const Form& form) const {
+  Status check_result(const std::string& name, const ValueForm& form) const {
     const TensorType actual = draft.type_of(form.name);
     if (actual.omitted()) return invalid("the result ", Quoted{form.name}, " is undefined");
     Shape shape = source_type(name).shape;

@@ -67,7 +67,7 @@ class Rewriter {
 
   /// At this precision. In int8, an input that is already quantized stays as it is.
   ElementType input_type(std::size_t index) {
-    const detail::Form* form = job_.computed_form(source(index));
+    const detail::ValueForm* form = job_.computed_form(source(index));
     const bool stays = precision_ == DType::int8 && form != nullptr && form->type.is_quantized();
     return stays ? form->type : type_named(source(index));
   }
@@ -75,11 +75,11 @@ class Rewriter {
 
   /// How the input was computed. A pattern that follows these saves a cast, or two transposes.
   ElementType computed_type(std::size_t index) const {
-    const detail::Form* form = job_.computed_form(source(index));
+    const detail::ValueForm* form = job_.computed_form(source(index));
     return form != nullptr ? form->type : ElementType{source_type(index).dtype};
   }
   Channels channels(std::size_t index) const {
-    const detail::Form* form = job_.computed_form(source(index));
+    const detail::ValueForm* form = job_.computed_form(source(index));
     return form != nullptr ? form->channels : Channels::first;
   }
 
@@ -170,14 +170,14 @@ class Rewriter {
     if (is_stopped()) return "";
     if (job_.source_type(name).shape.rank() < 3) channels = Channels::first;
     const auto& forms = job_.draft.forms[name];
-    const auto is_typed = [&](const detail::Form& form) { return form.type == type; };
-    for (const detail::Form& form : forms) {
+    const auto is_typed = [&](const detail::ValueForm& form) { return form.type == type; };
+    for (const detail::ValueForm& form : forms) {
       if (is_typed(form) && form.channels == channels) return form.name;
     }
     Rewriter helper(job_, node_, precision_);
     helper.stem_ = name;
     const auto typed = std::find_if(forms.begin(), forms.end(), is_typed);
-    detail::Form form = typed != forms.end() ? *typed : helper.converted(name, type);
+    detail::ValueForm form = typed != forms.end() ? *typed : helper.converted(name, type);
     if (form.channels != channels) form = helper.transposed(name, form, channels);
     if (helper.is_stopped()) outcome_ = helper.outcome_;
     return form.name;
@@ -207,20 +207,20 @@ class Rewriter {
     return outputs ? *outputs : Names();
   }
 
-  void finish_output(std::size_t index, const detail::Form& form) {
+  void finish_output(std::size_t index, const detail::ValueForm& form) {
     if (!is_stopped()) fail(job_.check_result(node_.outputs[index], form));
     if (is_stopped()) return;
     job_.draft.add_form(node_.outputs[index], form);
     outcome_.is_finished = index + 1 == node_.outputs.size();
   }
 
-  detail::Form recorded(const std::string& name, const detail::Form& form) {
+  detail::ValueForm recorded(const std::string& name, const detail::ValueForm& form) {
     if (!is_stopped()) fail(job_.check_result(name, form));
     if (!is_stopped()) job_.draft.add_form(name, form);
     return form;
   }
 
-  detail::Form converted(const std::string& name, const ElementType& type) {
+  detail::ValueForm converted(const std::string& name, const ElementType& type) {
     if (job_.constants.count(name) != 0) {
       const Tensor& given = job_.constants.at(name);
       const std::string_view role = name_of(type.dtype);
@@ -229,14 +229,14 @@ class Rewriter {
           name, {stays ? add_constant(role, given) : add_constant(role, type, given.shape(), reals_of(given)),
                  type});
     }
-    const detail::Form from = *job_.computed_form(name);
+    const detail::ValueForm from = *job_.computed_form(name);
     if (!target().cast)
       fail(unsupported(target().name, " has no cast from ", from.type.dtype, " to ", type.dtype));
     if (is_stopped()) return from;
     return recorded(name, {target().cast(*this, from.name, from.type, type), type, from.channels});
   }
 
-  detail::Form transposed(const std::string& name, const detail::Form& form, Channels channels) {
+  detail::ValueForm transposed(const std::string& name, const detail::ValueForm& form, Channels channels) {
     if (!target().transpose) fail(unsupported(target().name, " has no transpose"));
     if (is_stopped()) return form;
     const Shape order = detail::channel_order(job_.source_type(name).shape.rank(), channels);
