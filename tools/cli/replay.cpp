@@ -8,29 +8,13 @@
 #include <string>
 #include <string_view>
 
+#include "opsem/io/reply_json.hpp"
+
 #include "commands.hpp"
 #include "report.hpp"
 
 namespace opsem::cli {
 namespace {
-
-Json reply_json(const std::string& id, const Reply& reply) {
-  Json json = {{"id", id}};
-  if (!reply.status.has_outputs()) {
-    json.update(failure_json(reply.status));
-    return json;
-  }
-  for (const Tensor& output : reply.outputs) json["outputs"].push_back(detail::tensor_json(output));
-  if (!reply.status) {
-    for (const auto& positions : reply.unspecified)
-      json["unspecified"].push_back(detail::list_json<std::size_t>(positions));
-    json["message"] = reply.status.message();
-  }
-  if (const auto& bound = reply.tolerance)
-    json["tolerance"] = {{"relative", bound->relative}, {"absolute", bound->absolute}};
-  json["evidence"] = name_of(reply.provenance.evidence);
-  return json;
-}
 
 std::string describe_values(const Tensor& tensor) {
   constexpr std::size_t most_shown = 1000;
@@ -142,7 +126,7 @@ Exit eval_operators(const EvalOptions& options) {
     worst = std::max(worst, exit_for(reply.status));
     outputs.insert(outputs.end(), reply.outputs.begin(), reply.outputs.end());
     if (options.json) {
-      print_json(reply_json(op, reply));
+      print_json(detail::reply_json({{"id", op}}, reply));
     } else if (exit_for(reply.status) == Exit::unusable) {
       fail(reply.status);
     } else {
@@ -162,7 +146,7 @@ Exit run_eval(const EvalOptions& options) {
   Exit worst = Exit::done;
   for (const std::string& path : options.files) {
     const Status status = for_each_case(path, [&](const Case& given) {
-      print_json(reply_json(given.id, reply_to(given)));
+      print_json(detail::reply_json({{"id", given.id}}, reply_to(given)));
       if (given.status.answer() == Answer::invalid)
         worst = fail(given.status.within(path, ": line ", given.line));
     });
