@@ -34,6 +34,10 @@ inline Tensor copy_as(const Tensor& tensor, const TensorType& type) {
   return copy;
 }
 
+inline Tensor without_scaling(const Tensor& tensor) {
+  return copy_as(tensor, {tensor.dtype(), tensor.shape()});
+}
+
 /// The items at the indices that `keeps` accepts.
 template <class Keeps>
 AttributeValue items_of(const AttributeValue& list, const Keeps& keeps) {
