@@ -88,15 +88,17 @@ inline AttributeValue any_single_value(Draft& draft, const Setting& attribute) {
 
 /// Each optional one that varies makes a refusal likelier, so fewer do as attempts fail.
 inline void choose_single_attributes(Draft& draft) {
+  constexpr std::string_view aimed_later = "multiplier|rshift|shift|scale";
   for (const auto& [condition, setting] : draft.meaning.terms) {
     if (setting.kind != Setting::Kind::attribute || !draft.varies(setting.aspect)) continue;
+    if (is_one_of(setting.aspect, aimed_later) && draft.op.signature().takes_quantized_inputs) continue;
     if (setting.word != must_be_given && !draft.random.one_in(1 + draft.aim.attempt / 4)) continue;
     const AttributeValue value = any_single_value(draft, setting);
     if (value.has_value()) draft.set(setting.aspect, value);
   }
 }
 
-/// The required lists whose use opsem does not know, as in an operator of the user's.
+/// The required attributes whose use opsem does not know, as in an operator of the user's.
 inline void choose_remaining_attributes(Draft& draft) {
   for (const auto& [condition, setting] : draft.meaning.terms) {
     if (setting.kind != Setting::Kind::attribute || setting.word != must_be_given) continue;
@@ -104,7 +106,8 @@ inline void choose_remaining_attributes(Draft& draft) {
     AttributeValue list = AttributeValue::empty_list();
     for (int left = draft.random.pick({1, 1, 2, 2, 3, 4}); left > 0; --left)
       list.append(draft.random.between(1, 3));
-    draft.set(setting.aspect, list);
+    const AttributeValue single = any_single_value(draft, setting);
+    draft.set(setting.aspect, single.has_value() ? single : list);
   }
 }
 

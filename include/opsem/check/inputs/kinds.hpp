@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "opsem/check/inputs/index.hpp"
+#include "opsem/check/inputs/interpreted.hpp"
 #include "opsem/check/inputs/layout.hpp"
 #include "opsem/check/inputs/products.hpp"
-#include "opsem/check/inputs/quantize.hpp"
 #include "opsem/check/inputs/resize.hpp"
 #include "opsem/check/inputs/sets.hpp"
 
@@ -31,6 +31,12 @@ inline void make_scaled_or_plain(Draft& draft) {
   make_quantization(draft);
 }
 
+/// A product that takes floats, or integers with scales.
+inline void make_fused_product(Draft& draft) {
+  if (!is_float(draft.aim.dtype)) return make_quantized_product(draft);
+  (draft.position("right") != no_input ? make_matrix_product : make_convolution)(draft);
+}
+
 inline Maker maker_for(const Operator& op) {
   const Signature& signature = op.signature();
   const Meaning& meaning = op.meaning();
@@ -46,8 +52,14 @@ inline Maker maker_for(const Operator& op) {
     if (takes("input_zp")) return make_given_multiplier;
     if (takes("accumulators")) return make_requantization;
     if (!signature.takes_quantized_inputs) return make_pointwise;
+    if (takes("input") || declares("do_relu")) return make_interpreted;
     return declares("output_scale") ? make_scaled_or_plain : make_dequantization;
   }
+  if (takes("table")) return make_interpreted;
+  if (takes("quant")) return make_channel_requantization;
+  if (takes("x1")) return make_concatenation;
+  if (declares("offset") && declares("ends")) return make_box_slice;
+  if (takes("weights|right") && declares("do_relu")) return make_fused_product;
   if (says(ProductKind{})) return make_quantized_product;
   if (takes("weights|filter")) return make_convolution;
   if (takes("a") && takes("b")) return make_matrix_product;
@@ -58,7 +70,7 @@ inline Maker maker_for(const Operator& op) {
   if (takes("data")) {
     if (takes("pads|pads_begin") || declares("pad")) return make_pad;
     if (takes("shape") || declares("shape")) return make_reshape;
-    return takes("order") || declares("perm|dims|dim0") ? make_transpose : make_unsqueeze;
+    return takes("order") || declares("perm|dims|dim0|order") ? make_transpose : make_unsqueeze;
   }
   return signature.input_count() == 1 || takes("axes") ? make_reduction : make_pointwise;
 }

@@ -58,7 +58,7 @@ inline void make_pad(Draft& draft) {
   if (is_split) put_list(draft, "pads_end", any_pads(count));
   const std::size_t value = draft.position("constant_value|pad_value");
   if (draft.includes(value, draft.declared(names) == nullptr && random.one_in(2)))
-    draft.put(value, {draft.aim.dtype, {}}, Mix::any);
+    draft.put(value, {draft.aim.dtype, {}, draft.trial.inputs[0].type().quantization}, Mix::any);
 }
 
 /// The same number of elements in other dims.
@@ -110,6 +110,18 @@ inline void make_transpose(Draft& draft) {
   Integers order = draft.random.distinct(draft.rarely(12) ? 0 : shape.rank(), shape.rank());
   if (!order.empty() && draft.rarely(5)) order[draft.random.below(order.size())] -= shape.rank();
   put_list(draft, names, order);
+}
+
+/// Inputs that differ only along the axis.
+inline void make_concatenation(Draft& draft) {
+  const std::int64_t named = draft.integer("axis").value_or(0);
+  Shape shape = shape_from_rank(draft, 0, rank_for({named}));
+  const std::size_t count = draft.is_plain() ? 2 : 1 + draft.random.below(4);
+  for (std::size_t input = 0; input < draft.trial.inputs.size(); ++input) {
+    if (!draft.includes(input, input < count)) continue;
+    put_numbered(draft, input, shape);
+    if (const auto axis = axis_in(shape, named)) shape[*axis] = draft.random.between(1, 4);
+  }
 }
 
 inline void make_unsqueeze(Draft& draft) {

@@ -15,6 +15,9 @@ namespace detail::hard {
 
 using Shapes = Vector<Shape>;
 
+/// Of a vector of drawn values. It leaves a tail at every vector width.
+inline constexpr std::int64_t sweep_length = 1031;
+
 /// A run of `full`'s dims, where one broadcast rule or another would place it.
 inline Shape partner_shape(Draft& draft, const Shape& full) {
   Random& random = draft.random;
@@ -95,7 +98,7 @@ class PointwiseMaker {
     const bool sweeps_again =
         operands_.size() == 1 && !draft_.trial.attributes.empty() && (round < dtype_count || round % 2 == 0);
     if (!may_sweep(draft_, operands_) || (round > 2 && !sweeps_again)) return make_shaped();
-    if (round == 2 && !sweeps_again) return make_related(1021);
+    if (round == 2 && !sweeps_again) return make_related();
     make_all_pairs(round == 0 && operands_.size() > 1);
   }
 
@@ -108,8 +111,8 @@ class PointwiseMaker {
   }
 
   /// Alike; then with the main one's vector at the operator's axis; then with single others.
-  void shape_sweep(std::size_t length) {
-    const Shape vector = {static_cast<std::int64_t>(length)};
+  void shape_sweep(std::int64_t length) {
+    const Shape vector = {length};
     for (std::size_t operand = 0; operand < types_.size(); ++operand)
       types_[operand].shape = is_swept(operand) ? vector : Shape();
     if (draft_.aim.attempt != 1 || !is_swept(0) || draft_.pinned_shape(operands_[0]).has_rank()) return;
@@ -140,7 +143,7 @@ class PointwiseMaker {
     const auto is_shorter = [](const Elements& a, const Elements& b) { return a.size() < b.size(); };
     while (combinations() > longest_sweep)
       std::max_element(lists.begin(), lists.end(), is_shorter)->pop_back();
-    shape_sweep(static_cast<std::size_t>(combinations()));
+    shape_sweep(static_cast<std::int64_t>(combinations()));
     std::size_t period = 1;
     for (std::size_t operand = 0; operand < types_.size(); ++operand) {
       const Elements& list = lists[operand];
@@ -150,8 +153,8 @@ class PointwiseMaker {
     }
   }
 
-  void make_related(std::size_t length) {
-    shape_sweep(length);
+  void make_related() {
+    shape_sweep(sweep_length);
     put_values(Mix::any, /*relates=*/true);
   }
 

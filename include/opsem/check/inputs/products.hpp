@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "opsem/check/inputs/fractions.hpp"
 #include "opsem/check/inputs/product_shapes.hpp"
-#include "opsem/check/inputs/scales.hpp"
 #include "opsem/op/families/product_options.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -36,14 +36,14 @@ inline void make_convolution(Draft& draft) {
 }
 
 inline void make_matrix_product(Draft& draft) {
-  const auto transposes_b = draft.integer("transB|transpose_b|transpose_y|adj_y");
+  const auto transposes_b = draft.integer("transB|transpose_b|transpose_y|adj_y|right_transpose");
   // Without an attribute for it, some operators always transpose b.
-  const MatrixForm form = {draft.position("a"), draft.position("b"),
+  const MatrixForm form = {draft.position("a|x"), draft.position("b|right"),
                            draft.integer("transA|transpose_a|transpose_x|adj_x").value_or(0) != 0,
                            transposes_b.value_or(draft.aim.attempt % 2) != 0, true};
   const ProductShapes shapes = matrix_shapes(draft, form);
   put_factors(draft, form.a, form.b, shapes);
-  const std::size_t addend = draft.position("addend");
+  const std::size_t addend = draft.position("addend|bias");
   if (!draft.includes(addend, !draft.rarely(4))) return;
   const int rank = std::min(draft.random.pick({1, 1, 2, 2, 0, max_rank}), shapes.result.rank());
   Shape shape = part_of(shapes.result, shapes.result.rank() - rank, rank);
@@ -57,7 +57,7 @@ class QuantizedProductMaker {
       : draft_(draft),
         random_(draft.random),
         style_(static_cast<Style>(draft.aim.round < 4 ? draft.aim.round : random_.below(4))),
-        weights_(draft.position("weights|w")),
+        weights_(draft.position("weights|w|right")),
         weight_dtype_(draft.dtype(weights_, declared_dtype(draft, vocabulary::accepts_weights, DType::int8))),
         shapes_(choose_shapes()) {}
 
@@ -89,7 +89,8 @@ class QuantizedProductMaker {
     const std::int64_t least_outputs = style_ == Style::aimed && !draft_.aim.is_small ? 12 : 1;
     if (kind >= ProductKind::convolution_nchw) return convolution_shapes(draft_, 0, weights_, least_outputs);
     const bool is_matmul = kind == ProductKind::matmul;
-    return matrix_shapes(draft_, {0, weights_, false, !is_matmul, is_matmul}, least_outputs);
+    const bool transposes = !is_matmul || draft_.integer("right_transpose") == 1;
+    return matrix_shapes(draft_, {0, weights_, false, transposes, is_matmul}, least_outputs);
   }
 
   /// One that keeps most results within the output's range.
@@ -107,6 +108,7 @@ class QuantizedProductMaker {
     const DType dtype = draft_.aim.dtype;
     ScalePlace of_output = ScalePlace::of_output(draft_);
     const bool is_raw = draft_.declared("scheme") != nullptr && draft_.value("scheme") == nullptr;
+    const bool has_fraction = draft_.declared(shift_words) != nullptr;
     const double multiplier = any_product_multiplier();
     const Reals output = of_output.settled_scales();
     const Reals weight = of_weights.settled_scales();
@@ -120,16 +122,21 @@ class QuantizedProductMaker {
         DType::float32, output.empty() ? any_scale(draft_) : multiplier * output[0] / scale_at(x_, 0));
     const bool is_centred = weight_dtype_ != DType::uint8 && !draft_.rarely(6);
     const std::int64_t zero_point = is_centred ? 0 : any_zero_point(draft_, weight_dtype_);
-    const bool per_channel = draft_.aim.round > 0 && draft_.aim.attempt % 3 != 2 && random_.one_in(2);
+    const bool per_channel =
+        !has_fraction && draft_.aim.round > 0 && draft_.aim.attempt % 3 != 2 && random_.one_in(2);
     w_ = of_weights.settle(weight_dtype_,
                            per_channel ? along_axis(draft_, weight_scale, zero_point, shapes_.outputs,
                                                     shapes_.weight_channel_axis, weight_dtype_)
                                        : Quantization(weight_scale, zero_point),
                            scale_dtype);
     if (is_raw) return;
+    // A kernel without a requantization of its own leaves int32.
+    if (has_fraction && draft_.aim.attempt >= 6) draft_.set("output_dtype", DType::int32);
     output_dtype_ = of_output.settle_output_dtype();
+    if (has_fraction && output_dtype_ == DType::int32) return;
+    const double ratio = settle_fraction(draft_, multiplier);
     y_ = of_output.settle(output_dtype_,
-                          per_tensor(draft_, output_dtype_, scale_at(x_, 0) * scale_at(w_, 0) / multiplier),
+                          per_tensor(draft_, output_dtype_, scale_at(x_, 0) * scale_at(w_, 0) / ratio),
                           scale_dtype);
   }
 

@@ -22,7 +22,8 @@ struct ScaledShape {
 
 /// `channels` is 0 if their number is open. The first rounds with one scale are long vectors.
 inline ScaledShape scaled_shape(Draft& draft, std::optional<std::int64_t> axis, std::int64_t channels = 0) {
-  if (!axis && draft.aim.round < 6 && may_sweep(draft, {0})) return {draft.shape(0, {1031}), {}};
+  if (!axis && draft.aim.round < 6 && may_sweep(draft, {0}))
+    return {draft.shape(0, joined(ones(draft.aim.attempt == 2 ? 1 : 0), {sweep_length})), {}};
   Shape shape = shape_from_rank(draft, 0, axis ? rank_for({*axis}) : 0);
   const auto along = axis_in(shape, axis);
   if (along && channels > 0) shape[*along] = channels;
@@ -175,7 +176,7 @@ inline void make_quantized_pair(Draft& draft) {
   const DType dtype = draft.aim.dtype;
   const Vector<std::size_t> operands = {0, draft.position("y|B")};
   const bool sweeps = draft.aim.round < 4 && may_sweep(draft, operands);
-  const Shapes shapes = sweeps ? Shapes(2, Shape{1031}) : broadcast_shapes(draft, operands);
+  const Shapes shapes = sweeps ? Shapes(2, Shape{sweep_length}) : broadcast_shapes(draft, operands);
   ScalePlace to = ScalePlace::of_output(draft);
   const Reals settled = to.settled_scales();
   Reals scales;

@@ -164,7 +164,7 @@ class Search {
           status.is_refused_for(Refusal::dtype) || status.answer() == Answer::unsupported;
       const bool says_more = failure_.is_refused_for(Refusal::dtype) && !is_about_types && aim.attempt == 0;
       if (failure_ || says_more) failure_ = status;
-      if (is_about_types) --patience;
+      if (is_about_types && trial) --patience;
       if (is_about_values(status) && aim.caution < Caution::tame_values)
         aim.caution = static_cast<Caution>(static_cast<int>(aim.caution) + 1);
     }

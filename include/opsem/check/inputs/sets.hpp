@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "opsem/check/inputs/scales.hpp"
+#include "opsem/check/inputs/fractions.hpp"
 #include "opsem/check/inputs/windows.hpp"
 #include "opsem/op/families/pooling/options.hpp"
 
@@ -66,6 +66,9 @@ inline void make_pool(Draft& draft) {
                       !has_named_axes && has_channels_first(draft));
   windows.choose({}, draft.meaning.option<PoolWindows>({}) == PoolWindows::sliding);
   if (draft.varies("output_size")) draft.set("output_size", AttributeValue::list_of(windows.drawn(1, 5)));
+  if (is_integer(draft.aim.dtype))
+    settle_fraction(
+        draft, any_multiplier(draft, -1, 0) / static_cast<double>(element_count(windows.taps).value_or(1)));
   const std::int64_t batch = any_batch(draft);
   Shape shape = windows.image(batch, any_channels(draft), windows.lengths);
   if (draft.meaning.option<PoolBatch>({}) != PoolBatch::required && draft.rarely(6))

@@ -130,13 +130,16 @@ inline Integers any_axes(Draft& draft, std::int64_t count, int rank) {
 
 /// For operators that move elements: each tells where it came from.
 inline void put_numbered(Draft& draft, std::size_t input, const Shape& shape) {
-  const TensorType type = {draft.aim.dtype, shape};
+  TensorType type = {draft.aim.dtype, shape};
+  const bool has_scale = draft.op.signature().takes_quantized_inputs && contains(dtypes::bytes, type.dtype);
+  if (has_scale) type.quantization = Quantization(0.5, 3);
   if (draft.rarely(4) || type.dtype == DType::bool_) {
     draft.put(input, type, Mix::any);
     return;
   }
-  draft.put(input, type, [](DType dtype, std::size_t at) {
-    return is_float(dtype) ? element_of(dtype, static_cast<double>(at % 251 + 1)) : wrapped(dtype, at + 1);
+  draft.put(input, type, [first = 100 * input + 1](DType dtype, std::size_t at) {
+    return is_float(dtype) ? element_of(dtype, static_cast<double>(first + at % 251))
+                           : wrapped(dtype, first + at);
   });
 }
 

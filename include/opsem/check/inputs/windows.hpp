@@ -108,6 +108,8 @@ class WindowMaker {
   }
 
   int listed_rank() {
+    if (const Setting* fixed = draft_.meaning.find("axes of the kernel", {}))
+      return static_cast<int>(fixed->value);
     for (const std::string_view names :
          {kernel_words.list, stride_words.list, dilation_words.list, padding_name(),
           std::string_view("output_padding|output_size|output_shape")}) {
