@@ -22,6 +22,7 @@ struct Case {
   Status status;
 
   OperatorName name;
+  std::string graph;  ///< the text of a graph file, if that stands for the operator; `name.op` then labels it
   Tensors inputs;
 
   // What is expected: outputs, a refusal, or neither.
@@ -89,11 +90,23 @@ inline Status read_expectation(const Json& json, Case& into) {
   return status ? read_unspecified(field(json, "unspecified"), into) : status;
 }
 
+inline Status read_operator(const Json& json, Case& into) {
+  const Json& graph = field(json, "graph");
+  if (graph.is_null()) return read_name(json, into.name);
+  if (!graph.is_object()) return invalid("graph must be an object, as in a graph file");
+  for (const char* key : {"version", "backend", "attrs"}) {
+    if (!field(json, key).empty()) return invalid("a case with a graph has no ", key, "; its nodes do");
+  }
+  into.name.op = field(json, "op").is_null() ? "graph" : scalar_text(field(json, "op"));
+  into.graph = dump(graph);
+  return {};
+}
+
 inline Case case_from_json(const Json& json, std::size_t line) {
   Case result;
   result.line = line;
   result.id = field(json, "id").is_null() ? concat("line ", line) : scalar_text(field(json, "id"));
-  result.status = read_name(json, result.name);
+  result.status = read_operator(json, result);
   if (result.status) result.status = read_tensors(field(json, "inputs"), "input", result.inputs);
   if (result.status) result.status = read_expectation(json, result);
   return result;

@@ -121,6 +121,13 @@ inline Json names_json(const Names& names) {
   return list;
 }
 
+inline Status check_flat(const Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    if (graph_of(node.op) != nullptr) return unsupported("a file cannot hold a graph within a graph");
+  }
+  return {};
+}
+
 inline Json graph_json(const Graph& graph) {
   Json json = {{"format", graph_format},
                {"inputs", Json::array()},
@@ -190,9 +197,7 @@ inline void write_graph(std::ostream& stream, const Graph& graph) {
 }
 
 inline Status save_graph(const std::string& path, const Graph& graph) {
-  for (const Node& node : graph.nodes) {
-    if (graph_of(node.op) != nullptr) return unsupported("a file cannot hold a graph within a graph");
-  }
+  if (const Status status = detail::check_flat(graph); !status) return status;
   return detail::replace_file(path, [&](std::ostream& stream) { write_graph(stream, graph); });
 }
 

@@ -5,17 +5,24 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <sstream>
 #include <string>
 
 #include "opsem/check/compare.hpp"
 #include "opsem/frameworks/catalog.hpp"
 #include "opsem/io/case_file.hpp"
+#include "opsem/io/graph_file.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 
 /// Where outputs are optional, a case asks for as many as it expects, unless it gives `num_outputs` itself.
 inline Reply reply_to(const Case& given) {
   if (!given.status) return {given.status, {}, {}, {}};
+  if (!given.graph.empty()) {
+    std::istringstream text(given.graph);
+    const auto graph = read_graph(text);
+    return reply_to(graph ? as_operator(*graph, given.name.op) : graph.status(), given.inputs);
+  }
   const auto has_count = [](const Attributes& attributes) {
     return std::any_of(attributes.begin(), attributes.end(),
                        [](const Attribute& attribute) { return attribute.name == "num_outputs"; });
