@@ -80,9 +80,12 @@ class SlotTypes {
       slots.types.push_back(std::move(*type));
     }
     for (const Constant& constant : graph.constants) slots.types.push_back(constant.value.constant_type());
+    std::size_t last_reader = 0;  // of constants: an elementwise node needs none
     for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
-      const bool is_last = node + 1 == graph.nodes.size();
-      const Status status = slots.add(graph.nodes[node], wiring.node_inputs[node], !is_last);
+      if (!graph.nodes[node].op.signature().is_elementwise) last_reader = node;
+    }
+    for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
+      const Status status = slots.add(graph.nodes[node], wiring.node_inputs[node], node < last_reader);
       if (!status) return status.within(node_label(graph, node));
     }
     return slots;

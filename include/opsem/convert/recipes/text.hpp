@@ -1,0 +1,120 @@
+// Puts recipes into words.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+
+#include "opsem/convert/recipes/recipe.hpp"
+#include "opsem/core/tensor_text.hpp"
+#include "opsem/op/explain.hpp"
+
+OPSEM_BEGIN_NAMESPACE
+namespace detail::recipes {
+
+inline std::string joined(const Names& parts, const char* separator) {
+  std::string text;
+  for (const std::string& part : parts) text += concat(&part == parts.data() ? "" : separator, part);
+  return text;
+}
+
+/// As the command line takes it, unless it is empty or long.
+inline std::string literal_of(const Tensor& tensor) {
+  if (tensor.size() == 0 || tensor.size() > 32) return to_string(tensor.type());
+  std::string text = to_string(tensor);
+  text.erase(std::remove(text.begin(), text.end(), ' '), text.end());
+  return concat(tensor.dtype(), ':', text);
+}
+
+/// A value that is used once is written where it is used, as far as that leaves the lines short. A constant
+/// that is named after its value needs no line.
+inline std::string graph_lines(const Graph& graph, const char* indent) {
+  constexpr std::size_t longest_inlined = 40;
+  std::string text;
+  for (const auto& [name, value] : graph.constants) {
+    if (!parse_number<double>(name)) text += concat(indent, name, " = ", literal_of(value), '\n');
+  }
+  std::map<std::string, int> uses;
+  for (const Node& node : graph.nodes) {
+    for (const std::string& input : node.inputs) ++uses[input];
+  }
+  std::map<std::string, std::string> inlined = {{"", "none"}};
+  for (const auto& [op, inputs, outputs] : graph.nodes) {
+    Names arguments;
+    for (const std::string& input : inputs)
+      arguments.push_back(inlined.count(input) > 0 ? inlined[input] : input);
+    for (const auto& [key, value] : op.spelling().attributes)
+      arguments.push_back(concat(key, '=', to_string(value)));
+    const std::string& name = op.spelling().op;
+    const std::string call = concat(name.substr(name.find('.') + 1), '(', joined(arguments, ", "), ')');
+    if (outputs.size() == 1 && uses[outputs[0]] == 1 && call.size() <= longest_inlined) {
+      inlined[outputs[0]] = call;
+    } else {
+      text += concat(indent, joined(outputs, ", "), " = ", call, '\n');
+    }
+  }
+  return text;
+}
+
+inline std::string reply_text(const Reply& reply) {
+  if (!reply.status.has_outputs()) return concat("refuses (", name_of(reply.status.refusal()), ')');
+  Names outputs;
+  for (const Tensor& output : reply.outputs) outputs.push_back(literal_of(output));
+  return reply.status ? concat("gives ", joined(outputs, " and ")) : "leaves it unspecified";
+}
+
+inline std::string counterexample_text(const Difference& difference) {
+  Names inputs;
+  for (const Tensor& input : difference.a.inputs) inputs.push_back(literal_of(input));
+  return concat("on ", joined(inputs, " "), " the source ", reply_text(difference.a.reply),
+                ", and the recipe ", reply_text(difference.b.reply));
+}
+
+inline std::string check_text(const RecipeCheck& check) {
+  if (!check.report)
+    return concat(check.verdict == MapVerdict::differ ? "cannot run it: " : "unknown: ", check.remark);
+  if (check.verdict == MapVerdict::proved_equal) return "proved equal";
+  if (holds(check.verdict))
+    return concat("no difference found", check.report->tolerance ? " beyond the order of summation" : "");
+  return check.except.empty() ? "differs" : concat("holds except on ", joined(check.except, "; "));
+}
+
+inline std::string recipe_text(const Recipe& recipe) {
+  std::string text = concat(describe_types(recipe.dtypes), ": ",
+                            holds(recipe.verdict)                       ? "the recipe holds"
+                            : recipe.verdict == MapVerdict::unsupported ? "unsupported"
+                                                                        : "no exact mapping");
+  text += recipe.reason.empty() ? "\n" : concat(": ", recipe.reason, '\n');
+  if (recipe.graph.nodes.empty()) return text;
+  if (recipe.verdict == MapVerdict::no_exact_mapping) text += "  the closest, which is wrong:\n";
+  for (const auto& [name, type] : recipe.graph.inputs) {
+    if (!type.quantization || type.quantization->scales().size() != 1) continue;
+    text += concat("  for ", name, " with scale ", type.quantization->scales()[0], " and zero point ",
+                   type.quantization->zero_points()[0], ":\n");
+  }
+  if (count_in(recipe.dtypes) > 1 && !recipe.graph.constants.empty())
+    text += concat("  on ", recipe.graph.inputs[0].type.dtype, ":\n");
+  text += graph_lines(recipe.graph, "    ");
+  for (const RecipeCheck& check : recipe.checks) {
+    text += concat("  ", check.backend, ": ", check_text(check), '\n');
+    if (check.report && check.report->difference)
+      text += concat("    ", counterexample_text(*check.report->difference), '\n');
+  }
+  if (!recipe.shorter) return text;
+  return text + concat("  shorter, except on ", joined(recipe.shorter_except, "; "), ":\n",
+                       graph_lines(*recipe.shorter, "    "));
+}
+
+}  // namespace detail::recipes
+
+inline std::string to_string(const Mapping& mapping) {
+  std::string text = detail::concat(to_string(mapping.source.spelling()), " to ", mapping.target, '\n');
+  std::string samples;
+  for (const Attribute& sample : mapping.samples) detail::append_item(samples, sample.name);
+  if (!samples.empty()) text += detail::concat("sample values stand for ", samples, "; give your own\n");
+  for (const Recipe& recipe : mapping.recipes) text += "\n" + detail::recipes::recipe_text(recipe);
+  return text;
+}
+
+OPSEM_END_NAMESPACE
