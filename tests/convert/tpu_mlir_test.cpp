@@ -164,7 +164,8 @@ class Replay {
     CHECK(told(local.status()) == "value");
     if (!local) return;
     Box box = whole_box(local->output().shape);
-    for (std::size_t axis = 0; box.size() == 4 && axis < 4; ++axis) box[axis].end = theirs["tile"][axis];
+    for (std::size_t axis = 0; theirs.contains("tile") && box.size() == 4 && axis < 4; ++axis)
+      box[axis].end = theirs["tile"][axis];
     const LocalMemory memory = is_cv18xx() ? local_memories::cv183x : local_memories::bm1684x;
     CHECK(local->buffer_bytes(local->tile(box).value(), memory) == theirs["bytes"].get<std::int64_t>());
     ++counts_.buffers;

@@ -13,6 +13,7 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::bm1684x_products {
 
+using tpu_products::Filter;
 using tpu_products::QuantizedProduct;
 using tpu_products::Weights;
 
@@ -57,8 +58,7 @@ inline double usable_input_scale(double scale, const Reals& weights, const Reals
 }
 
 /// A scale for each output channel.
-inline QuantizedProduct quantized_filter(Rewriter& r) {
-  const Weights filter = Weights::of(r, 1);
+inline QuantizedProduct quantized_filter(Rewriter& r, const Weights& filter) {
   const Reals bias = r.values(2);
   const auto zero_point = static_cast<double>(r.input_type(0).zero_point);
   const double input_scale = usable_input_scale(r.input_type(0).scale, filter.values, bias);
@@ -107,41 +107,41 @@ inline Shape row_shape(int rank, std::int64_t last) {
   return shape;
 }
 
-/// A vision transformer's first layer becomes a matrix product, and loses its ReLU on the way.
+/// A vision transformer's first layer becomes a matrix product, and loses its padding and ReLU on the way.
 inline void lower_patches(Rewriter& r) {
   const auto write = writer(r);
   const DType dtype = r.precision();
-  const std::int64_t columns = r.shape(1)[0];
-  const Weights right = {{columns, element_count(r.shape(1)).value_or(0) / columns}, r.values(1)};
-  const std::string rows = write.patches(r.input(0));
+  const Shape y = r.output_shape();
+  const Weights right = {{y[1], element_count(r.shape(1)).value_or(0) / y[1]}, r.values(1)};
+  const std::string patches =
+      write.permute(write.permute(write.patches(), {0, 2, 3, 1, 4, 5}), {0, 1, 4, 3, 2, 5});
+  const std::string rows = write.reshape(patches, {y[0], y[2] * y[3], right.shape[1]});
   const Attributes transposed = {{"right_transpose", true}};
+  std::string sums;
   if (dtype == DType::int8) {
-    const QuantizedProduct product = quantized_right(r, right.values, columns);
-    const Names operands = write.int8_operands(rows, product, right.shape, row_shape(3, columns));
-    return r.finish(write.images(write.int8_matmul(operands, product, "MultiplierShift", transposed)));
+    const QuantizedProduct product = quantized_right(r, right.values, y[1]);
+    const Names operands = write.int8_operands(rows, product, right.shape, row_shape(3, y[1]));
+    sums = write.int8_matmul(operands, product, "MultiplierShift", transposed);
+  } else {
+    const Names operands = {rows, write.floats("filter", dtype, right), write.float_input(2, "bias", dtype)};
+    sums = write.add("MatMul", operands, transposed);
   }
-  const Names operands = {rows, write.floats("filter", dtype, right), write.float_input(2, "bias", dtype)};
-  r.finish(write.images(write.add("MatMul", operands, transposed)));
+  write.finish(write.permute(sums, {0, 2, 1}));
 }
 
 /// A 3-d convolution leaves int32, which a second node requantizes.
-inline std::string int8_conv3d(Rewriter& r, const QuantizedProduct& product) {
+inline std::string int8_conv3d(Rewriter& r, const Filter& filter, const QuantizedProduct& product) {
   const auto write = writer(r);
-  const std::int64_t channels = r.shape(1)[0];
   const ElementType y = r.output_type();
   Reals table;
   for (std::size_t channel = 0; channel < product.shifts.size(); ++channel) {
     for (const std::int64_t entry : {product.multipliers[channel], -product.shifts[channel], y.zero_point})
       table.push_back(static_cast<double>(entry));
   }
-  Attributes relu = r.attributes("do_relu");
-  const std::string sums = write.conv(
-      write.int8_operands(r.input(0), product, r.shape(1), {1, channels, 1, 1, 1}), relu, {DType::int32});
+  const std::string sums = write.int8_conv(filter, product, {{"output_dtype", DType::int32}});
   const std::string quant =
-      r.add_constant("quant", tensor_of_reals(DType::int32, {1, channels, 1, 1, 3}, table));
-  return write.noted(
-      write.add("RequantIntAxis", {sums, quant}, with_output_type({{"quant_mode", "MultiplierShift"}}, y)),
-      product);
+      r.add_constant("quant", tensor_of_reals(DType::int32, {1, r.shape(1)[0], 1, 1, 3}, table));
+  return write.add("RequantIntAxis", {sums, quant}, with_output_type({{"quant_mode", "MultiplierShift"}}, y));
 }
 
 inline void lower_conv(Rewriter& r) {
@@ -151,9 +151,13 @@ inline void lower_conv(Rewriter& r) {
     return r.fall_back("its filter or bias is not a constant", DType::float32);
   if (is_int8) tpu_products::require_finite_parameters(r);
   if (write.takes_patches(14) && r.shape(1)[1] <= 3) return lower_patches(r);
-  if (!is_int8) return r.finish(write.float_conv());
-  const QuantizedProduct product = quantized_filter(r);
-  r.finish(r.shape(1).rank() == 5 ? int8_conv3d(r, product) : write.int8_conv(product, "MultiplierShift"));
+  const Filter filter = write.filter();
+  if (!is_int8) return write.finish(write.float_conv(filter));
+  const QuantizedProduct product = quantized_filter(r, filter.weights);
+  const std::string y = filter.windows.rank() == 3
+                            ? int8_conv3d(r, filter, product)
+                            : write.int8_conv(filter, product, with_output_type({}, r.output_type()));
+  write.finish(write.noted(y, product));
 }
 
 inline void lower_float_matmul(Rewriter& r) {
@@ -161,7 +165,7 @@ inline void lower_float_matmul(Rewriter& r) {
   const DType dtype = r.precision();
   const Names operands = {write.float_input(0, "input", dtype), write.float_input(1, "filter", dtype),
                           write.float_input(2, "bias", dtype)};
-  r.finish(write.add("MatMul", operands, write.matmul_attributes(r.flag("right_transpose"))));
+  write.finish(write.add("MatMul", operands, write.matmul_attributes(r.flag("right_transpose"))));
 }
 
 /// As the tool counts them: the left factor's batch dims join its rows if only its first one is shared.
@@ -198,14 +202,15 @@ inline void lower_int8_matmul(Rewriter& r) {
     for (const double real : r.values(2)) product.bias.push_back(stored_bias(real / scale));
     operands = {r.input(0), r.input(1), write.int32_bias(product, bias)};
   }
-  r.finish(write.int8_matmul(operands, product, "MultiplierShift", write.matmul_attributes(is_transposed)));
+  write.finish(
+      write.int8_matmul(operands, product, "MultiplierShift", write.matmul_attributes(is_transposed)));
 }
 
 inline void lower_plain_pool(Rewriter& r) {
   const auto write = writer(r);
   if (write.averages() && r.precision() == DType::float16)
     return r.fall_back("the tool does not average in float16", DType::float32);
-  write.finish_pool(write.pool(r.input(0), write.windows(), write.relu(), r.output_type()));
+  write.finish(write.pool(r.input(0), write.windows(), write.dropped_axes(write.relu()), r.output_type()));
 }
 
 /// Of the last two spatial axes. The tool overlooks the only one of a 1-d pool.
@@ -229,15 +234,15 @@ inline void lower_int8_average(Rewriter& r) {
   if (!r.is_asymmetric() && windows.rank() < 3) {
     double divisor = y.scale;
     for (const std::int64_t taps : windows.kernel) divisor *= static_cast<double>(taps);
-    return write.finish_pool(write.scaled_pool(r.input(0), windows, write.relu(),
-                                               nearest_fraction(cast<float>(x.scale / divisor), 8)));
+    return write.finish(write.scaled_pool(r.input(0), windows, write.dropped_axes(write.relu()),
+                                          nearest_fraction(cast<float>(x.scale / divisor), 8)));
   }
   const auto taps = static_cast<double>(element_count(Shape::of(windows.kernel)).value_or(0));
   const double shifted_zero = unfused(x.scale / y.scale * static_cast<double>(x.zero_point));
-  Attributes attributes = write.relu();
+  Attributes attributes = write.dropped_axes(write.relu());
   attributes.emplace_back("scale", x.scale / (taps * y.scale));
   attributes.emplace_back("offset", static_cast<double>(y.zero_point) - shifted_zero);
-  write.finish_pool(write.pool(r.input(0), windows, attributes, y));
+  write.finish(write.pool(r.input(0), windows, attributes, y));
 }
 
 }  // namespace detail::bm1684x_products

@@ -15,6 +15,7 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::cv18xx_products {
 
+using tpu_products::Filter;
 using tpu_products::QuantizedProduct;
 using tpu_products::Weights;
 
@@ -60,9 +61,8 @@ class Quantizer {
 };
 
 /// A multiplier for each output channel. The chip cannot shift left, so each stays below 1.
-inline QuantizedProduct quantized_filter(Rewriter& r) {
+inline QuantizedProduct quantized_filter(Rewriter& r, const Weights& filter) {
   const Quantizer quantizer(r);
-  const Weights filter = Weights::of(r, 1);
   const Weights bias = Weights::of(r, 2);
   const std::int64_t channels = filter.shape[0];
   QuantizedProduct product;
@@ -113,20 +113,62 @@ inline std::string add_matmul(Rewriter& r, const std::string& x, const Weights& 
                            attributes);
 }
 
+/// It becomes a matrix product, and loses its ReLU on the way.
+inline void lower_patches(Rewriter& r) {
+  const auto write = writer(r);
+  const Shape y = r.output_shape();
+  const std::int64_t terms = element_count(r.shape(1)).value_or(0) / y[1];
+  const Weights right = {{terms, y[1]}, transposed(r.values(1), y[1], terms)};
+  const std::string patches =
+      write.permute(write.permute(write.patches(), {0, 1, 2, 4, 3, 5}), {0, 2, 3, 1, 4, 5});
+  const std::string sums = add_matmul(r, write.reshape(patches, {y[0], y[2], y[3], terms}), right, {});
+  write.finish(write.permute(sums, {0, 3, 1, 2}));
+}
+
+/// Puts zeros between the taps of an axis, to divide its dilation by the least factor that brings it
+/// below 15.
+inline void spread_taps(Filter& filter, std::size_t axis) {
+  std::int64_t& dilation = filter.windows.dilations[axis];
+  if (dilation == 1) return;
+  std::int64_t factor = 2;
+  while (dilation % factor != 0 || dilation / factor >= 15) ++factor;
+  dilation /= factor;
+  const std::int64_t taps = filter.windows.kernel[axis];
+  const std::int64_t spread = filter.windows.kernel[axis] = (taps - 1) * factor + 1;
+  Weights& weights = filter.weights;
+  const std::int64_t inner = axis == 0 ? weights.shape[3] : 1;
+  weights.shape[static_cast<int>(axis) + 2] = spread;
+  Reals values(static_cast<std::size_t>(element_count(weights.shape).value_or(0)));
+  std::int64_t at = 0;
+  for (const double value : weights.values) {
+    const std::int64_t tap = at / inner;
+    values[static_cast<std::size_t>((tap / taps * spread + tap % taps * factor) * inner + at % inner)] =
+        value;
+    ++at;
+  }
+  weights.values = std::move(values);
+}
+
 inline void lower_conv(Rewriter& r) {
   const auto write = writer(r);
   const bool is_int8 = r.precision() == DType::int8;
   if (is_int8 && !tpu_products::has_constant_parameters(r))
     return r.fall_back("its filter or bias is not a constant");
-  if (is_int8 && r.shape(1).rank() == 5) return r.fall_back("the chip has no 3-d convolution of integers");
+  Filter filter = write.filter();
+  if (is_int8 && filter.windows.rank() == 3)
+    return r.fall_back("the chip has no 3-d convolution of integers");
   if (is_int8) tpu_products::require_finite_parameters(r);
-  if (write.takes_patches(16)) {  // It becomes a matrix product, and loses its ReLU on the way.
-    const std::int64_t columns = r.shape(1)[0];
-    const std::int64_t terms = element_count(r.shape(1)).value_or(0) / columns;
-    const Weights right = {{terms, columns}, transposed(r.values(1), columns, terms)};
-    return r.finish(write.images(add_matmul(r, write.patches(r.input(0)), right, {})));
+  if (r.is_stopped()) return;
+  if (write.takes_patches(16) && !filter.windows.is_padded()) return lower_patches(r);
+  const Integers& dilations = filter.windows.dilations;
+  if (r.is_constant(1) && dilations.size() == 2 && std::max(dilations[0], dilations[1]) > 15) {
+    spread_taps(filter, 0);
+    spread_taps(filter, 1);
   }
-  r.finish(is_int8 ? write.int8_conv(quantized_filter(r), "QDM") : write.float_conv());
+  if (!is_int8) return write.finish(write.float_conv(filter));
+  const QuantizedProduct product = quantized_filter(r, filter.weights);
+  const Attributes attributes = with_output_type({{"quant_mode", "QDM"}}, r.output_type());
+  write.finish(write.noted(write.int8_conv(filter, product, attributes), product));
 }
 
 inline void lower_matmul(Rewriter& r) {
@@ -142,23 +184,24 @@ inline void lower_matmul(Rewriter& r) {
   const std::string x = is_int8 ? r.input(0) : write.float_input(0, "input", DType::bfloat16);
   if (!r.is_constant(1)) {
     const Names operands = {x, r.input(1), r.input(2, {DType::float32})};
-    return r.finish(write.add("MatMul", operands, write.matmul_attributes(r.flag("right_transpose"))));
+    return write.finish(write.add("MatMul", operands, write.matmul_attributes(r.flag("right_transpose"))));
   }
   if (r.flag("right_transpose")) {  // The tool reads [N,K] as [K,N], which is right only if they are equal.
     std::swap(right.shape[last - 1], right.shape[last]);
     right.values = transposed(right.values, right.shape[last - 1], right.shape[last]);
   }
-  r.finish(add_matmul(r, x, right, write.matmul_attributes(false)));
+  write.finish(add_matmul(r, x, right, write.matmul_attributes(false)));
 }
 
 /// `threshold` is that of `x`.
-inline std::string add_pool(Rewriter& r, const std::string& x, double threshold,
-                            const FusedWindows& windows) {
+inline std::string add_pool(Rewriter& r, const std::string& x, double threshold, const FusedWindows& windows,
+                            const Attributes& attributes = {}) {
   const auto write = writer(r);
-  if (r.precision() != DType::int8 || !write.averages()) return write.pool(x, windows, {}, r.output_type());
+  if (r.precision() != DType::int8 || !write.averages())
+    return write.pool(x, windows, attributes, r.output_type());
   double divisor = r.output_range().max;
   for (const std::int64_t taps : windows.kernel) divisor *= static_cast<double>(taps);
-  return write.scaled_pool(x, windows, {}, truncated_fraction(threshold / divisor));
+  return write.scaled_pool(x, windows, attributes, truncated_fraction(threshold / divisor));
 }
 
 inline FusedWindows covering(std::int64_t rows, std::int64_t columns) {
@@ -197,12 +240,11 @@ inline std::string add_banded_average(Rewriter& r, std::int64_t rows, double thr
 inline std::string add_volume_pool(Rewriter& r, const FusedWindows& all) {
   const auto write = writer(r);
   const Shape x = r.shape(0);
-  const auto& [kernel, strides, dilations, pads, overhangs] = all;
-  const std::string planes = add_pool(
-      r, write.reshape(r.input(0), {x[0] * x[1], x[2], x[3], x[4]}), 0,
-      {{kernel[1], kernel[2]}, {strides[1], strides[2]}, {1, 1}, {pads[1], pads[2], pads[4], pads[5]}});
-  const std::string y = add_pool(r, write.permute(planes, {0, 2, 3, 1}), 0,
-                                 {{1, kernel[0]}, {1, strides[0]}, {1, 1}, {0, pads[0], 0, pads[3]}});
+  const std::string planes =
+      add_pool(r, write.reshape(r.input(0), {x[0] * x[1], x[2], x[3], x[4]}), 0, all.without_first_axis());
+  const std::string y =
+      add_pool(r, write.permute(planes, {0, 2, 3, 1}), 0,
+               {{1, all.kernel[0]}, {1, all.strides[0]}, {1, 1}, {0, all.pads[0], 0, all.pads[3]}});
   return write.reshape(write.permute(y, {0, 3, 1, 2}), r.output_shape());
 }
 
@@ -215,11 +257,12 @@ inline void lower_pool(Rewriter& r) {
   if (r.is_stopped()) return;
   const double threshold = is_int8 ? r.range(0).max : 0;
   const auto rows = write.averages() ? band_rows(r.shape(0), r.output_shape()) : std::nullopt;
-  const std::string y = rows                  ? add_banded_average(r, *rows, threshold)
-                        : windows.rank() == 3 ? add_volume_pool(r, windows)
-                                              : add_pool(r, r.input(0), threshold, windows);
+  const std::string y = rows ? add_banded_average(r, *rows, threshold)
+                        : windows.rank() == 3
+                            ? add_volume_pool(r, windows)
+                            : add_pool(r, r.input(0), threshold, windows, write.dropped_axes());
   // The chip's pools have no ReLU, and the one that the tool adds has no limit.
-  write.finish_pool(r.flag("do_relu") ? write.add("Relu", {y}, with_output_type({}, r.output_type())) : y);
+  write.finish(r.flag("do_relu") ? write.add("Relu", {y}, with_output_type({}, r.output_type())) : y);
 }
 
 }  // namespace detail::cv18xx_products

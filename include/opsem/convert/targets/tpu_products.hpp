@@ -33,6 +33,11 @@ inline float largest_magnitude(Span<double> values) {
   return static_cast<float>(range_of(values).magnitude());
 }
 
+struct Filter {
+  Weights weights;  ///< without values if it is not a constant
+  FusedWindows windows;
+};
+
 /// An operand's integers, and what turns their sums into results.
 struct QuantizedProduct {
   DType dtype = DType::int8;
@@ -93,33 +98,60 @@ class Writer {
     return others;
   }
 
-  // Convolutions. One of a single axis becomes 2-d, but for its input and output.
-
-  Shape filter_shape() const {
-    Shape shape = r_.shape(1);
-    if (shape.rank() == 3) shape.push_back(1);
-    return shape;
+  /// At the node's precision. BM1684X reshapes a value before it casts it.
+  std::string input_shaped(const Shape& shape) const {
+    const ElementType from = r_.computed_type(0);
+    const ElementType to = r_.input_type(0);
+    if (shape != r_.shape(0) && from != to && backend_ != "cv18xx" && !r_.is_constant(0))
+      return r_.target().cast(r_, reshape(r_.input(0, from), shape), from, to);
+    const std::string x = to.is_quantized() ? r_.input(0) : float_input(0, "input", to.dtype);
+    return shape == r_.shape(0) ? x : reshape(x, shape);
   }
 
-  std::string conv(Names inputs, Attributes attributes, const ElementType& output) const {
-    FusedWindows all = windows();
-    if (all.rank() == 1)
-      all = {
+  // Convolutions. One of a single axis becomes 2-d, but for its input and output. So does a 3-d one with a
+  // single window along the depth, which joins the channels.
+
+  bool joins_depth() const {
+    return r_.shape(1).rank() == 5 && r_.shape(0)[2] == r_.shape(1)[2] && r_.output_shape()[2] == 1;
+  }
+  static Shape with_depth_joined(const Shape& shape) {
+    return {shape[0], shape[1] * shape[2], shape[3], shape[4]};
+  }
+
+  std::string conv_input() const {
+    return input_shaped(joins_depth() ? with_depth_joined(r_.shape(0)) : r_.shape(0));
+  }
+
+  Filter filter() const {
+    Filter own = {Weights::of(r_, 1), windows()};
+    const FusedWindows& all = own.windows;
+    if (own.weights.shape.rank() == 3) own.weights.shape.push_back(1);
+    if (all.rank() == 1) {
+      own.windows = {
           {all.kernel[0], 1}, {all.strides[0], 1}, {all.dilations[0], 1}, {all.pads[0], 0, all.pads[1], 0}};
+    }
+    if (joins_depth() && !r_.is_stopped()) {
+      own.weights.shape = with_depth_joined(own.weights.shape);
+      own.windows = all.without_first_axis();
+    }
+    return own;
+  }
+
+  std::string conv(Names inputs, const FusedWindows& all, Attributes attributes) const {
     attributes.emplace_back("dilations", AttributeValue::list_of(all.dilations));
     attributes.emplace_back("group", r_.attribute("group"));
     attributes.emplace_back("with_bias", !inputs[2].empty());
     return add(all.rank() == 3 ? "Conv3D" : "Conv2D", std::move(inputs),
-               with_output_type(with_windows(std::move(attributes), all), output));
+               with_windows(std::move(attributes), all));
   }
 
-  std::string float_conv() const {
-    const DType dtype = r_.precision();
-    const std::string x = float_input(0, "input", dtype);
-    std::string filter =
-        r_.is_constant(1) ? floats("filter", dtype, {filter_shape(), r_.values(1)}) : r_.input(1);
-    if (!r_.is_constant(1) && r_.shape(1).rank() == 3) filter = reshape(filter, filter_shape());
-    return conv({x, filter, r_.input(2, {DType::float32})}, relu(), {dtype});
+  std::string float_conv(const Filter& filter) const {
+    const Shape& shape = filter.weights.shape;
+    const std::string x = conv_input();
+    std::string weights = r_.is_constant(1) ? floats("filter", r_.precision(), filter.weights) : r_.input(1);
+    if (!r_.is_constant(1) && r_.shape(1) != shape) weights = reshape(weights, shape);
+    return conv({x, weights, r_.input(2, {DType::float32})}, filter.windows,
+                with_output_type(relu(), {r_.precision()}));
   }
 
   std::string int32_bias(const QuantizedProduct& product, const Shape& shape) const {
@@ -139,16 +171,15 @@ class Writer {
     return value;
   }
 
-  std::string int8_conv(const QuantizedProduct& product, std::string_view mode) const {
-    Attributes attributes = relu();
-    attributes.emplace_back("quant_mode", mode);
+  /// `attributes` give the mode and the result's type.
+  std::string int8_conv(const Filter& filter, const QuantizedProduct& product, Attributes attributes) const {
+    attributes.emplace_back("do_relu", r_.flag("do_relu"));
     attributes.emplace_back("multiplier", AttributeValue::list_of(product.multipliers));
     attributes.emplace_back("rshift", AttributeValue::list_of(product.shifts));
-    const Shape bias = r_.shape(0).rank() == 3 && backend_ != "cv18xx" ? Shape{1, r_.shape(1)[0], 1}
-                                                                       : Shape{1, r_.shape(1)[0], 1, 1};
-    return noted(
-        conv(int8_operands(r_.input(0), product, filter_shape(), bias), attributes, r_.output_type()),
-        product);
+    const Shape& shape = filter.weights.shape;
+    Shape bias = {1, shape[0], 1};
+    while (bias.rank() < shape.rank() && (r_.shape(0).rank() > 3 || backend_ == "cv18xx")) bias.push_back(1);
+    return conv(int8_operands(conv_input(), product, shape, bias), filter.windows, std::move(attributes));
   }
 
   std::string int8_matmul(Names operands, const QuantizedProduct& product, std::string_view mode,
@@ -163,31 +194,26 @@ class Writer {
 
   Attributes matmul_attributes(bool is_transposed) const {
     Attributes attributes = relu();
-    attributes.emplace_back("keep_dims", r_.attribute("keep_dims"));
     attributes.emplace_back("right_transpose", is_transposed);
     return attributes;
   }
 
-  /// The windows of a convolution that tile its input, as the rows [N,H*W,C*taps] of a matrix.
-  std::string patches(const std::string& x) const {
+  /// The input of a convolution whose windows tile it, as [N,C,H,rows,W,columns].
+  std::string patches() const {
     const Shape y = r_.output_shape();
     const Shape filter = r_.shape(1);
-    const std::string cut = reshape(x, {y[0], filter[1], y[2], filter[2], y[3], filter[3]});
-    return reshape(permute(cut, {0, 2, 4, 1, 3, 5}), {y[0], y[2] * y[3], filter[1] * filter[2] * filter[3]});
-  }
-  std::string images(const std::string& rows) const {
-    return reshape(permute(rows, {0, 2, 1}), r_.output_shape());
+    return input_shaped({y[0], filter[1], y[2], filter[2], y[3], filter[3]});
   }
 
   /// A plain 2-d convolution by constants whose windows tile its input, and are at least this long.
   bool takes_patches(std::int64_t shortest) const {
     const FusedWindows all = windows();
     const Shape x = r_.shape(0);
+    const Shape y = r_.output_shape();
     if (x.rank() != 4 || !x.is_static() || !r_.is_constant(1) || r_.real("group", 1) != 1) return false;
     if (r_.has_input(2) && !r_.is_constant(2)) return false;
-    return all.kernel == all.strides && all.dilations == Integers{1, 1} && !all.is_padded() &&
-           all.kernel[0] >= shortest && all.kernel[1] >= shortest && x[2] % all.kernel[0] == 0 &&
-           x[3] % all.kernel[1] == 0;
+    return all.kernel == all.strides && all.dilations == Integers{1, 1} && all.kernel[0] >= shortest &&
+           all.kernel[1] >= shortest && x[2] == y[2] * all.kernel[0] && x[3] == y[3] * all.kernel[1];
   }
 
   // Pools.
@@ -198,8 +224,15 @@ class Writer {
                    const ElementType& output) const {
     attributes.emplace_back("pool_mode", averages() ? "Avg" : "Max");
     attributes.emplace_back("count_include_pad", r_.attribute("count_include_pad"));
+    if (r_.is_asymmetric()) attributes.emplace_back("asymmetric", true);
     return add(concat("Pool", all.rank(), 'D'), {x},
                with_output_type(with_windows(std::move(attributes), all), output));
+  }
+
+  /// For a pool that stays one node.
+  Attributes dropped_axes(Attributes others = {}) const {
+    if (r_.output_shape().rank() < r_.shape(0).rank()) others.emplace_back("keepdims", false);
+    return others;
   }
 
   std::string scaled_pool(const std::string& x, const FusedWindows& all, Attributes attributes,
@@ -212,8 +245,8 @@ class Writer {
     return y;
   }
 
-  /// Only the float operator can drop the last axes.
-  void finish_pool(const std::string& y) const {
+  /// With the axes that the float operator has.
+  void finish(const std::string& y) const {
     r_.finish(r_.type_of(y).shape.rank() == r_.output_shape().rank() ? y : reshape(y, r_.output_shape()));
   }
 

@@ -42,13 +42,14 @@ inline constexpr auto conv_arguments =
           attribute("weight_is_coeff", AttributeType::integer, "1"),
           quirk("a ReLU without a limit makes a negative float -0, and keeps NaN"));
 
-inline constexpr auto tpu_conv = group(
-    tpu_product, conv_arguments, ProductKind::convolution_nchw, WindowAttributes::pads,
-    round_mode_attribute("round_mode", "HalfUp"), optional_attribute("with_bias", AttributeType::boolean),
-    attribute("kernel_zp", AttributeType::integer, "0"),
-    optional_attribute("multiplier", AttributeType::integers),
-    optional_attribute("rshift", AttributeType::integers),
-    quirk("the input's zero point fills the padding, and is left for the bias to take out"));
+inline constexpr auto tpu_conv =
+    group(tpu_product, conv_arguments, bm1684x(FusedBuffers::bm1684x), ProductKind::convolution_nchw,
+          WindowAttributes::pads, round_mode_attribute("round_mode", "HalfUp"),
+          optional_attribute("with_bias", AttributeType::boolean),
+          attribute("kernel_zp", AttributeType::integer, "0"),
+          optional_attribute("multiplier", AttributeType::integers),
+          optional_attribute("rshift", AttributeType::integers),
+          quirk("the input's zero point fills the padding, and is left for the bias to take out"));
 
 inline constexpr auto matmul_arguments =
     group(switch_named("right_transpose"), switch_named("keep_dims", "true"),
@@ -59,24 +60,26 @@ inline constexpr auto matmul_arguments =
 
 inline constexpr auto pool_arguments =
     group(fused_window_lists, switch_named("ceil_mode"), switch_named("count_include_pad"),
-          when("count_include_pad", "true", AverageDivisor::all_taps),
+          when("count_include_pad", "true", AverageDivisor::all_taps), switch_named("keepdims", "true"),
           attribute("pad_value", AttributeType::integer, "0"),
           known_only_off("is_adaptive", "an adaptive pool takes its windows from the result's type"),
           round_mode_attribute("round_mode"), round_mode_attribute("first_round_mode"),
           quirk("ceil_mode lengthens the end's padding, as if that were the start's; pad_value and "
                 "first_round_mode are ignored"));
 
-inline constexpr auto top_pool = group(top_fused, pool_arguments, auto_pad, switch_named("keepdims", "true"));
+inline constexpr auto top_pool = group(top_fused, pool_arguments, auto_pad);
 
 inline constexpr auto tpu_pool = group(
     tpu_fused, pool_arguments, choice("pool_mode", "Avg|Max", "required"), round_modes(), multiplier_shift,
+    switch_named("asymmetric"), bm1684x(FusedBuffers::bm1684x),
     optional_attribute("multiplier", AttributeType::integer),
     optional_attribute("rshift", AttributeType::integer), optional_attribute("scale", AttributeType::real),
     optional_attribute("offset", AttributeType::real), when("pool_mode", "Max", OutputScale::optional),
     when("pool_mode", "Avg", PoolReduction::average, bfloat16_results),
     unless("scale", "None", float_round_modes, when("offset", "None", bad_attribute("scale needs offset"))),
-    quirk("the module counts as asymmetric if scale is given; a maximum's ReLU stops at 0, whatever the zero "
-          "point"));
+    quirk(
+        "asymmetric stands for the module's flag, which scale implies; a maximum's ReLU stops at 0, whatever "
+        "the zero point"));
 
 }  // namespace detail::tpu_mlir
 
@@ -104,7 +107,7 @@ inline constexpr auto MaxPool =
 namespace tpu {
 
 inline constexpr auto Conv2D = declare<families::FusedConv>(
-    framework, "tpu.Conv2D", tpu_conv, window_axes(2), bm1684x(FusedBuffers::bm1684x),
+    framework, "tpu.Conv2D", tpu_conv, window_axes(2),
     to(bytes | int16, when("rshift", "None", bad_attribute("integers need rshift"))),
     quirk("on integers, relu_limit applies to the sums, and only where there is no bias"));
 
@@ -131,9 +134,8 @@ inline constexpr auto MatMul = declare<families::FusedMatMul>(
 inline constexpr auto Pool1D = declare<families::FusedPool>(framework, "tpu.Pool1D", tpu_pool, window_axes(1),
                                                             IntegerAverageRelu::is_ignored);
 
-inline constexpr auto Pool2D =
-    declare<families::FusedPool>(framework, "tpu.Pool2D", tpu_pool, window_axes(2),
-                                 bm1684x(FusedBuffers::bm1684x), cv18xx(RestoredSum::half_up));
+inline constexpr auto Pool2D = declare<families::FusedPool>(framework, "tpu.Pool2D", tpu_pool, window_axes(2),
+                                                            cv18xx(RestoredSum::half_up));
 
 inline constexpr auto Pool3D = declare<families::FusedPool>(
     framework, "tpu.Pool3D", tpu_pool, window_axes(3), IntegerAverageRelu::is_ignored,

@@ -44,12 +44,14 @@ def lower(top: str, chip: str, settings: Mapping[str, Any]) -> str:
 
 
 def local_buffers(lowered: str) -> dict[str, dict[str, Any]]:
-    """For each operator that the tool puts in a layer group, its largest tile and the bytes a lane of its buffer."""
+    """For each operator in a layer group, the bytes a lane of its buffer, and its largest tile if it is cut."""
     buffers = {}
     for each in text.operations(tools.optimize(lowered, *TO_FINAL)):
         if (group := each.attrs.get("ginfo")) and each.op not in ("tpu.Load", "tpu.Store"):
-            tile = {axis: max(group.get(f"{axis}_slice") or [1]) for axis in "nchw"}
-            buffers[each.name] = {"bytes": group["buffer_size"], "tile": list(tile.values())}
+            slices = [group.get(f"{axis}_slice") or [1] for axis in "nchw"]
+            buffers[each.name] = {"bytes": group["buffer_size"]}
+            if any(len(sizes) > 1 for sizes in slices):
+                buffers[each.name]["tile"] = [max(sizes) for sizes in slices]
     return buffers
 
 
@@ -58,6 +60,8 @@ def own_attributes(operation: text.Operation) -> dict[str, Any]:
     attrs = dict(operation.attrs)
     if "param" in attrs:
         attrs["scale"] = float(np.float32(attrs.pop("param")["scale"]))
+    if attrs.get("shape") == []:  # A Reshape that the tool adds has only its result's type.
+        attrs["shape"] = list(operation.result.shape or ())
     return attrs
 
 

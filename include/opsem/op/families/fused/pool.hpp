@@ -141,7 +141,6 @@ inline Result<FusedPoolCall> read_fused_pool(const Meaning& meaning, Span<Tensor
   if (x.shape != inputs[0].shape) call.geometry.taps = unknown_dim;
 
   Shape& shape = call.output.shape = geometry->output;
-
   while (call.averages && meaning.integer("keepdims", 1) == 0 && shape.rank() > 2) {
     const std::int64_t last = shape[shape.rank() - 1];
     if (last > 1) break;
@@ -212,8 +211,9 @@ class FusedPool {
   }
 
   static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
-    if (meaning.integer("keepdims", 1) == 0) return LocalForm::only_global("it may drop an axis");
     const detail::FusedWindows windows = detail::read_fused_pool(meaning, inputs)->windows;
+    if (meaning.integer("keepdims", 1) == 0 && (output.rank() > 2 || windows.is_padded()))
+      return LocalForm::only_global("it may drop an axis");
     LocalForm form;
     form.follow(0, 0, 0);
     form.follow(0, 1, 1);
