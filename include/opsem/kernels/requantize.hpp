@@ -221,8 +221,9 @@ struct Kernel<rules::Requantize> {
       const simd::Ints zero(0);
       const simd::Ints right = lanes<std::int32_t>(args, 2, index) - 31;
       const simd::Ints left = xsimd::min(xsimd::max(zero - right, zero), simd::Ints(longest_left_shift));
-      const simd::Ints limit =
-          xsimd::select(right > simd::Ints(1), simd::Ints(INT32_MAX), simd::Ints(accumulator_limit));
+      // Unoptimised g++ cannot compile xsimd's select of integers for AVX-512.
+      const simd::Ints exceeds_one = (simd::Ints(1) - xsimd::max(right, zero)) >> 31;
+      const simd::Ints limit = (exceeds_one & simd::Ints(INT32_MAX)) | simd::Ints(accumulator_limit);
       const FixedPointLanes<simd::Ints> multiplier(state.scheme, lanes<std::int32_t>(args, 1, index),
                                                    xsimd::max(right, zero), state.range.zero_point);
       return multiplier.rescale(shift_left_saturating(lanes<std::int32_t>(args, 0, index), left, limit));
