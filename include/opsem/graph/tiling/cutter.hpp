@@ -22,11 +22,12 @@ class GroupCutter {
   /// Of all steps of a group together. The plan keeps about a kilobyte for each.
   static constexpr std::int64_t most_tiles = 1 << 17;
 
-  GroupCutter(LocalNodes& nodes, const LocalMemory& memory, std::size_t begin, std::size_t end)
+  GroupCutter(LocalNodes& nodes, const LocalMemory& memory, std::size_t begin, std::size_t end,
+              bool fills_lanes = true)
       : nodes_(nodes), memory_(memory), slices_(nodes, begin, end), shape_(slices_.last_shape()) {
     const GroupStep& last = slices_.outline.steps.back();
     for (int axis = 0; axis < shape_.rank(); ++axis) {
-      const bool has_lanes = axis == slices_.outline.buffers[last.output].lane_axis;
+      const bool has_lanes = fills_lanes && axis == slices_.outline.buffers[last.output].lane_axis;
       grains_.push_back(std::lcm(slices_.op(last).grain(axis), has_lanes ? memory.lanes : 1));
       uncut_.push_back(1);
       order_.push_back(axis);
@@ -244,6 +245,16 @@ class GroupCutter {
   Status failure_;
 };
 
+/// Leaving lanes idle makes no tensor smaller in a lane, but the kernel's scratch is spread over them all.
+inline Result<LayerGroup> cut_alone(LocalNodes& nodes, const LocalMemory& memory, std::size_t node) {
+  auto full = GroupCutter(nodes, memory, node, node + 1).cut();
+  if (full) return full;
+  auto sparse = GroupCutter(nodes, memory, node, node + 1, /*fills_lanes=*/false).cut();
+  // An error should ask for a size that will do, and not one that takes too many tiles.
+  const bool has_few_tiles = element_count(nodes.operators[node]->output().shape) <= GroupCutter::most_tiles;
+  return std::move(sparse || has_few_tiles ? sparse : full);
+}
+
 /// Each group takes in the nodes before it for as long as it can still be cut to fit. Going backwards lets a
 /// sum gather both of its branches.
 inline Result<Vector<LayerGroup>> find_groups(LocalNodes& nodes, const LocalMemory& memory) {
@@ -258,8 +269,12 @@ inline Result<Vector<LayerGroup>> find_groups(LocalNodes& nodes, const LocalMemo
     }
     while (begin > 0 && nodes.operators[begin - 1] && GroupCutter(nodes, memory, begin - 1, end).may_fit())
       --begin;
-    auto group = GroupCutter(nodes, memory, begin, end).cut();
-    while (!group && ++begin < end) group = GroupCutter(nodes, memory, begin, end).cut();
+    const auto cut = [&] {
+      return begin + 1 == end ? cut_alone(nodes, memory, begin)
+                              : GroupCutter(nodes, memory, begin, end).cut();
+    };
+    auto group = cut();
+    while (!group && ++begin < end) group = cut();
     if (!group) return group.status();
     groups.push_back(std::move(*group));
     for (std::size_t node = begin; node < end; ++node) nodes.forget_plans(node);
