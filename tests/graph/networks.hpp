@@ -30,7 +30,13 @@ inline Tensor noise(Dice& dice, const TensorType& type) {
   return tensor;
 }
 
-enum class Dialect : std::uint8_t { onnx, onnx_int8, torch, tensorflow, openvino, tflite };
+/// Without the release and the attributes. Only TPU-MLIR's second chip is told apart.
+inline std::string chip_and_name(const Operator& op) {
+  const OperatorName name = op.spelling();
+  return name.op + (name.backend == "cv18xx" ? "/cv18xx" : "");
+}
+
+enum class Dialect : std::uint8_t { onnx, onnx_int8, torch, tensorflow, openvino, tflite, tpu_mlir };
 
 /// A layer that the framework refuses, or that `finder` lacks, is left out.
 class Network {
@@ -43,7 +49,9 @@ class Network {
     shape[channel_axis()] = dice_.pick({1, 3, 4, 6, 10});
     TensorType type = {is_integer() ? DType::int8 : DType::float32, shape};
     if (dialect == Dialect::tflite) type.quantization.emplace(0.0625, dice_.between(-9, 9));
+    if (dialect == Dialect::tpu_mlir) type.quantization.emplace(0.0625, seed % 2 == 0 ? 0 : 5);
     backend_ = dialect == Dialect::tflite     ? dice_.pick({"", "/optimized", "/xnnpack"})
+               : dialect == Dialect::tpu_mlir ? (zero_point(type) == 0 ? dice_.pick({"", "/cv18xx"}) : "")
                : dialect == Dialect::openvino ? "/cpu"
                                               : "";
     framework_ = dice_.pick({"onnx.", "onnxruntime."});
@@ -76,7 +84,7 @@ class Network {
     bool is_same = false;
   };
 
-  bool is_integer() const { return dialect_ == Dialect::tflite || dialect_ == Dialect::onnx_int8; }
+  bool is_integer() const { return dialect_ >= Dialect::tflite || dialect_ == Dialect::onnx_int8; }
   int channel_axis() const { return dialect_ == Dialect::tflite || dialect_ == Dialect::tensorflow ? 3 : 1; }
 
   std::string constant(const Tensor& value) {
@@ -106,10 +114,10 @@ class Network {
   }
 
   void add(const std::string& name, const std::string& attributes, const Names& inputs) {
-    const std::string scaling = dialect_ == Dialect::tflite
-                                    ? concat("output_scale=0.0625,output_zero_point=", zero_point(), ",")
-                                    : "";
-    const auto op = finder_(parse_operator_name(concat(name, name == "onnx.Softmax" ? "" : backend_, '(',
+    const TensorType& x = graph.inputs[0].type;
+    const std::string scaling =
+        x.quantization ? concat("output_scale=0.0625,output_zero_point=", zero_point(x), ",") : "";
+    const auto op = finder_(parse_operator_name(concat(name, name.rfind("onnx.", 0) == 0 ? "" : backend_, '(',
                                                        scaling, attributes, ')'))
                                 .value());
     if (!op) return;
@@ -120,7 +128,7 @@ class Network {
     const std::int64_t count = types ? element_count(types->at(output).shape).value_or(0) : 0;
     count > 0 && count < 8000 ? values_.push_back({output, types->at(output)}) : graph.nodes.pop_back();
   }
-  std::int64_t zero_point() const { return graph.inputs[0].type.quantization->zero_points()[0]; }
+  static std::int64_t zero_point(const TensorType& type) { return type.quantization->zero_points()[0]; }
 
   /// Half of them keep the shape, so that branches can meet again.
   Windows windows() {
@@ -150,6 +158,10 @@ class Network {
   static std::string spelt_by_tflite(const Windows& at) {
     return concat("stride_h=", at.strides[0], ",stride_w=", at.strides[1],
                   ",padding=", at.is_same ? "SAME" : "VALID");
+  }
+  static std::string spelt_by_tpu_mlir(const Windows& at) {
+    return concat("kernel_shape=", at.taps, ",strides=", at.strides,
+                  ",pads=", Shape{at.before[0], at.before[1], at.after[0], at.after[1]});
   }
   static Shape nhwc(const Shape& pair) { return {1, pair[0], pair[1], 1}; }
 
@@ -212,6 +224,18 @@ class Network {
                     is_depthwise ? weights({1, height, width, outputs}, 3)
                                  : weights({outputs, height, width, inputs}, 0),
                     constant(DType::int32, {outputs})});
+      case Dialect::tpu_mlir: {
+        std::string multipliers;
+        std::string shifts;
+        for (std::int64_t output = 0; output < outputs; ++output) {
+          detail::append_item(multipliers, dice_.between(1 << 29, 1 << 30));
+          detail::append_item(shifts, dice_.between(7, 9) * (backend_.empty() ? -1 : 1));
+        }
+        return add("tpu_mlir.tpu.Conv2D",
+                   concat(spelt_by_tpu_mlir(at), ",dilations=", at.dilations, ",group=", groups,
+                          ",quant_mode=QDM,multiplier=[", multipliers, "],rshift=[", shifts, ']'),
+                   {x.name, constant(DType::int8, filter), constant(DType::int32, {1, outputs, 1, 1})});
+      }
     }
   }
 
@@ -244,6 +268,11 @@ class Network {
         return add(averages ? "tflite.AVERAGE_POOL_2D" : "tflite.MAX_POOL_2D",
                    concat(spelt_by_tflite(at), ",filter_height=", at.taps[0], ",filter_width=", at.taps[1]),
                    {x.name});
+      case Dialect::tpu_mlir:
+        return add("tpu_mlir.tpu.Pool2D",
+                   concat(spelt_by_tpu_mlir(at), ",ceil_mode=", ceil, divisor,
+                          averages ? ",pool_mode=Avg,multiplier=77,rshift=9" : ",pool_mode=Max"),
+                   {x.name});
     }
   }
 
@@ -258,20 +287,27 @@ class Network {
     };
     const auto partner = std::find_if(values_.begin(), values_.end(), is_partner);
     if (partner == values_.end()) return;
-    add(named(
-            {framework_ + "Add", "onnx.Max", "torch.add", "tensorflow.AddV2", "openvino.Add", "tflite.ADD"}),
-        "", {x.name, partner->name});
+    add(named({framework_ + "Add", "onnx.Max", "torch.add", "tensorflow.AddV2", "openvino.Add", "tflite.ADD",
+               "tpu_mlir.tpu.Add"}),
+        dialect_ != Dialect::tpu_mlir ? ""
+        : backend_.empty()            ? "multipliers=[51,90],rshifts=[7,8]"
+                                      : "multipliers=[51,90],rshifts=[7]",
+        {x.name, partner->name});
   }
 
-  /// With a constant that stretches along some axes, or else a softmax, which only runs globally.
+  /// An activation, or with a constant that stretches along some axes. A softmax only runs globally.
   void add_elementwise(const Value& x) {
-    if (dice_.one_in(4) && !is_integer()) return add("onnx.Softmax", "", {x.name});
+    if (!is_integer() && dice_.one_in(2))
+      return add(dice_.pick({"onnx.Softmax", "onnx.Relu", "onnx.Sigmoid"}), "", {x.name});
+    if (dialect_ == Dialect::tpu_mlir && dice_.one_in(2))
+      return add("tpu_mlir.tpu.Lut", "", {x.name, constant(DType::int8, {256})});
     Shape shape;
     for (int axis = dice_.small(0, x.type.shape.rank()); axis < x.type.shape.rank(); ++axis)
       shape.push_back(dice_.one_in(2) ? 1 : x.type.shape[axis]);
-    add(named({framework_ + "Mul", "onnx.Min", "torch.maximum", "tensorflow.Mul", "openvino.Multiply",
-               "tflite.ADD"}),
-        "", {x.name, constant(x.type.dtype, shape, x.type.quantization)});
+    add(named({framework_ + "Mul", "onnx.Min", "torch.mul", "tensorflow.Mul", "openvino.Multiply",
+               "tflite.ADD", "tpu_mlir.tpu.Mul"}),
+        dialect_ == Dialect::tpu_mlir ? "multiplier=77,rshift=13" : "",
+        {x.name, constant(x.type.dtype, shape, x.type.quantization)});
   }
 
   void add_product(const Value& x) {
@@ -280,6 +316,10 @@ class Network {
     if (dialect_ == Dialect::tflite) {
       return add("tflite.FULLY_CONNECTED", concat("keep_num_dims=", dice_.small(0, 1)),
                  {x.name, weights({columns, terms}, 0), constant(DType::int32, {columns})});
+    }
+    if (dialect_ == Dialect::tpu_mlir) {
+      return add("tpu_mlir.tpu.MatMul", "quant_mode=MultiplierShift,multipliers=[77],rshifts=[15]",
+                 {x.name, constant(DType::int8, {terms, columns}), constant(DType::int32, {columns})});
     }
     const Shape shape = dice_.one_in(2) ? Shape{terms, columns} : Shape{x.type.shape[1], terms, columns};
     if (dialect_ != Dialect::onnx_int8) {

@@ -1,14 +1,12 @@
 #include <cstring>
-#include <map>
 #include <set>
 #include <sstream>
 
-#include "opsem/graph/tiled_text.hpp"
 #include "opsem/io/graph_file.hpp"
+#include "opsem/op/families/pointwise.hpp"
 
-#include "graph/networks.hpp"
+#include "graph/tiled_runs.hpp"
 #include "support/allocations.hpp"
-#include "support/answers.hpp"
 
 namespace opsem::test {
 namespace {
@@ -16,119 +14,6 @@ namespace {
 Graph graph_from(const std::string& text) {
   std::istringstream stream(text);
   return read_graph(stream).value();
-}
-
-bool same_bytes(const Tensors& a, const Tensors& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Tensor& x, const Tensor& y) {
-    return x.shape() == y.shape() && x.dtype() == y.dtype() &&
-           std::memcmp(x.data(), y.data(), x.size_bytes()) == 0;
-  });
-}
-
-/// Before each step it overwrites all of the arena but the values that earlier steps have left for later
-/// ones.
-Result<Tensors> run_with_scrambling(const TiledPlan& plan, const Tensors& inputs, Tensors* masks) {
-  detail::OwnedBuffers owned(plan.outputs(), plan.scratch_bytes(), masks);
-  std::vector<char> arena(plan.memory().bytes());
-  const auto scramble = [&](std::size_t group, std::size_t /*tile*/, std::size_t step) {
-    const std::vector<char> before = arena;
-    std::memset(arena.data(), 0x5A, arena.size());
-    for (const LocalBuffer& buffer : plan.groups()[group].buffers) {
-      const std::int64_t at = buffer.offset * plan.memory().lanes;
-      if (buffer.first_step < step && step <= buffer.last_step)
-        std::copy_n(before.data() + at, buffer.lane_bytes * plan.memory().lanes, arena.data() + at);
-    }
-  };
-  std::vector<View> views;
-  for (const Tensor& input : inputs) views.push_back(input.view());
-  const Status status =
-      plan.run(views, owned.output_views, {arena.data(), arena.size()}, owned.options, scramble);
-  return {std::move(owned.outputs), status};
-}
-
-void check_against_whole(const TiledPlan& plan, const Tensors& inputs) {
-  Tensors masks;
-  Tensors whole_masks;
-  const auto whole = as_operator(plan.graph())->evaluate(inputs, &whole_masks);
-  const auto tiled = run_with_scrambling(plan, inputs, &masks);
-  REQUIRE(told(tiled.status()) == told(whole.status()));
-  CHECK(same_bytes(tiled.value_even_if_unspecified(), whole.value_even_if_unspecified()));
-  CHECK(same_bytes(masks, whole_masks));
-}
-
-/// What is in use at one step lies apart, aligned, and within the memory.
-void check_layout(const LayerGroup& group, const LocalMemory& memory) {
-  bool is_sound = group.lane_bytes <= memory.lane_bytes;
-  for (std::size_t step = 0; group.is_local() && step < group.steps.size(); ++step) {
-    std::multiset<std::pair<std::int64_t, std::int64_t>> rooms;
-    if (group.steps[step].scratch_lane_bytes > 0)
-      rooms.emplace(group.steps[step].scratch_offset, group.steps[step].scratch_lane_bytes);
-    for (const LocalBuffer& buffer : group.buffers) {
-      if (buffer.first_step <= step && step <= buffer.last_step)
-        rooms.emplace(buffer.offset, buffer.lane_bytes);
-    }
-    std::int64_t end = 0;
-    for (const auto& [offset, bytes] : rooms) {
-      is_sound =
-          is_sound && offset >= end && offset % memory.alignment == 0 && offset + bytes <= group.lane_bytes;
-      end = offset + bytes;
-    }
-  }
-  CHECK(is_sound);
-}
-
-/// The number after "needs" in the message about a memory that is too small.
-std::int64_t bytes_needed(const Status& status) {
-  const std::string message = status.message();
-  REQUIRE(message == Mentions{"its smallest tile"});
-  return std::stoll(message.substr(message.find("needs ") + 6));
-}
-
-/// Raises the memory to what each refusal asks for.
-TiledPlan plan_in_at_least(const Graph& graph, LocalMemory memory) {
-  for (;;) {
-    const auto plan = plan_tiles(graph, memory);
-    if (plan) return *plan;
-    const std::int64_t needed = bytes_needed(plan.status());
-    REQUIRE(needed > memory.lane_bytes);
-    memory.lane_bytes = needed;
-  }
-}
-
-TEST_CASE("a tiled network has the bits of the whole one, in any memory") {
-  std::map<std::string, int> seen;
-  std::set<std::string> cut_operators;
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
-    const auto dialect = static_cast<Dialect>(seed % 6);
-    const Network network(dialect, seed, [](const OperatorName& name) { return find(name); });
-    Dice dice(seed);
-    LocalMemory memory = {dice.pick({1, 2, 4, 8}), 1 << 30, dice.pick({1, 4, 16}), dice.one_in(8)};
-    const TiledPlan roomy = plan_tiles(network.graph, memory).value();
-    memory.lane_bytes = 1;
-    for (const LayerGroup& group : roomy.groups())
-      memory.lane_bytes = std::max(memory.lane_bytes, group.lane_bytes);
-    memory.lane_bytes = 1 + memory.lane_bytes * dice.pick({4, 8, 15, 30, 50, 70, 95}) / 100;
-    const TiledPlan plan = plan_in_at_least(network.graph, memory);
-    INFO("seed ", seed, " in ", to_string(plan.memory()), '\n', to_string(plan));
-    check_against_whole(plan, {network.input});
-    for (const LayerGroup& group : plan.groups()) {
-      check_layout(group, plan.memory());
-      seen["global groups"] += group.is_local() ? 0 : 1;
-      if (group.tiles.size() < 2) continue;
-      const int lane_axis = group.buffers[group.steps.back().output].lane_axis;
-      seen["groups of several steps with halos"] += group.steps.size() > 1 && group.has_halo() ? 1 : 0;
-      seen["cuts of the batch"] += group.parts[0] > 1 ? 1 : 0;
-      seen["cuts of the channels"] += lane_axis >= 0 && group.parts[lane_axis] > 1 ? 1 : 0;
-      for (const GroupStep& step : group.steps) {
-        cut_operators.insert(plan.graph().nodes[step.node].op.spelling().op);
-        const GroupTile& tile = group.tiles[0];
-        const Box& read = tile.steps[static_cast<std::size_t>(&step - group.steps.data())].inputs[0].box;
-        seen["readers of part of a buffer"] += shape_of(read) != shape_of(tile.boxes[step.inputs[0]]) ? 1 : 0;
-      }
-    }
-  }
-  for (const auto& [what, count] : seen) CHECK_MESSAGE(count >= 10, what);
-  CHECK(cut_operators.size() >= 35);
 }
 
 /// relu(x + conv(relu(conv(x)))), on ONNX's int8 operators.
@@ -199,6 +84,20 @@ TEST_CASE("the batch is cut first, then the height, then the width, and the chan
     memory.lane_bytes = group.lane_bytes - 1;
   }
   CHECK(order == "NHWC");
+}
+
+TEST_CASE("a layer whose scratch would not fit with a channel in every lane leaves lanes idle") {
+  Dice dice(9);
+  const Tensor x = noise(dice, {DType::float32, {1, 512, 4, 4}});
+  const Graph graph = {{{"x", x.type()}},
+                       {{"w", noise(dice, {DType::float32, {40, 512, 3, 3}})}},
+                       {{find("onnx.Conv").value(), {"x", "w"}, {"y"}}},
+                       {"y"}};
+  const TiledPlan plan = plan_tiles(graph, local_memories::cv183x).value();
+  const LayerGroup& group = plan.groups()[0];
+  CHECK(group.buffers[group.steps[0].output].largest[1] == 20);
+  check_layout(group, plan.memory());
+  check_against_whole(plan, {x});
 }
 
 TEST_CASE("a group recomputes at most half of a value again along an axis") {
@@ -294,11 +193,69 @@ TEST_CASE("a memory too small for one tile names the operator and the bytes that
   LocalMemory memory = {8, 512, 16};
   const Status status = plan_tiles(graph, memory).status();
   CHECK(told(status) == Mentions{"invalid: node 2 (c): onnx.QLinearConv"});
-  CHECK(told(status) == Mentions{"its smallest tile, [1,8,1,1] of the output [1,64,8,8], needs"});
+  CHECK(told(status) == Mentions{"its smallest tile, [1,1,1,1] of the output [1,64,8,8], needs"});
   memory.lane_bytes = bytes_needed(status) - 1;
   CHECK(!plan_tiles(graph, memory));
   ++memory.lane_bytes;
   CHECK(told(plan_tiles(graph, memory).status()) == "value");
+
+  // One channel at a time, this would take too many tiles.
+  CHECK(told(plan_tiles(residual_block({1, 64, 56, 56}, dice), {8, 512, 16}).status()) ==
+        Mentions{"its smallest tile, [1,8,1,1] of the output [1,64,56,56], needs"});
+}
+
+/// A family from outside the library. Its target wants 100 bytes a lane for each element, and its own kernel
+/// needs scratch only on the tiles after the first.
+struct Uneven : families::Unary {
+  struct Run : detail::Executable {
+    std::size_t scratch_bytes() const override { return bytes; }
+    Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
+      std::memset(options.scratch, 1, bytes);
+      return inner->run(inputs, outputs, options);
+    }
+
+    detail::SharedExecutable inner;
+    std::size_t bytes = 0;
+  };
+
+  static LocalForm local_form(const detail::Meaning& meaning, Span<TensorType> inputs, const Shape& output) {
+    LocalForm form = LocalForm::elementwise(inputs, output);
+    if (meaning.integer("stray", 0) != 0) form.follow(0, 0, 5);
+    form.buffer_bytes = [](const detail::Meaning&, Span<TensorType>, const OperatorTile& tile,
+                           const LocalMemory&) { return 100 * size_of(tile.along(0)); };
+    form.prepare = [](const detail::Meaning& same, Span<TensorType> whole, const OperatorTile& tile,
+                      LoopSource loops) {
+      auto run = std::make_shared<Run>();
+      run->inner = prepare(same, whole, loops).value();
+      run->bytes = static_cast<std::size_t>(tile.along(0).first > 0 ? 300 * size_of(tile.along(0)) : 0);
+      return Result<detail::SharedExecutable>(run);
+    };
+    return form;
+  }
+};
+
+constexpr auto uneven = vocabulary::declare<Uneven>(
+    {"toy"}, "abs", vocabulary::read_in("1.0", "abs.c"), vocabulary::accepts(dtypes::float32),
+    rules::Magnitude{}, vocabulary::attribute("stray", AttributeType::boolean, "false"));
+
+TEST_CASE(
+    "a user's family is tiled, with room for the larger of its target's buffer and any tile's scratch") {
+  Dice dice(8);
+  const Tensor x = noise(dice, {DType::float32, {40}});
+  Graph graph = {{{"x", x.type()}}, {}, {{bind<dtypes::float32>(uneven).value(), {"x"}, {"y"}}}, {"y"}};
+  const TiledPlan plan = plan_tiles(graph, {1, 1300, 4}).value();
+  const LayerGroup& group = plan.groups()[0];
+  CHECK(to_string(group.buffers[0].largest) == "[4]");
+  CHECK(group.steps[0].buffer_lane_bytes == 400);
+  CHECK(group.steps[0].scratch_lane_bytes == 1200);
+  check_against_whole(plan, {x});
+  CHECK(plan_tiles(graph, {8, 1300, 4})->groups()[0].steps[0].scratch_lane_bytes == 1000);
+  CHECK(told(plan_tiles(graph, {1, 300, 4}).status()) ==
+        Mentions{"needs 308 bytes a lane (300 of them scratch)"});
+
+  graph.nodes[0].op = bind<dtypes::float32>(uneven, {{"stray", true}}).value();
+  CHECK(told(plan_tiles(graph, {1, 1300, 4}).status()) ==
+        "invalid: node 0 (y): toy.abs@1.0: its local form cannot lead from axis 5 of [40] to axis 0 of [40]");
 }
 
 TEST_CASE("the planner refuses what it cannot plan") {
