@@ -20,6 +20,7 @@
 #include "commands.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "type_flags.hpp"
 
 namespace opsem::cli {
 namespace {
@@ -30,9 +31,11 @@ struct Options {
   std::string a;
   std::string b;
   std::string dtype;
+  Words types;
   Words fixed;
   std::int64_t seed = 0;
   std::int64_t count = static_cast<std::int64_t>(DiffOptions().inputs.count);
+  bool varies_attributes = false;
   bool exhaustive = false;
   std::string shard;
   bool json = false;
@@ -40,25 +43,17 @@ struct Options {
   std::vector<Flag> flags() {
     return {{"A", "", "The source: an operator, or a graph file", &a, Flag::required},
             {"B", "", "What should give the same answers", &b, Flag::required},
-            {"--dtype", "T", "Only data of this type, or of these: int8,int16", &dtype},
+            dtypes_flag(dtype),
+            inputs_flag("TYPE", types, Flag::optional),
             {"--fix", "NAME=TENSOR", "Hold one of A's inputs at a value", &fixed},
             {"--seed", "S", "Chooses the inputs", &seed},
             {"--count", "N", "Calls to draw for each side", &count},
+            {"--vary-attributes", "", "Also choose the optional attributes that are left out",
+             &varies_attributes},
             {"--exhaustive", "", "Try every value of up to 32 bits of operands, on all cores", &exhaustive},
             {"--shard", "I/N", "Only part I, from 1 to N, of an exhaustive run", &shard}};
   }
 };
-
-Status read_dtypes(const std::string& list, DTypeSet& dtypes) {
-  std::istringstream names(list + ',');
-  dtypes = {};
-  for (std::string name; std::getline(names, name, ',');) {
-    const auto dtype = dtype_named(name);
-    if (!dtype) return invalid("--dtype: ", detail::unknown_dtype_message(name));
-    dtypes = dtypes | set_of(*dtype);
-  }
-  return {};
-}
 
 Status read_shard(std::string_view text, Shard& shard) {
   const std::size_t slash = std::min(text.find('/'), text.size());
@@ -91,11 +86,13 @@ Result<DiffOptions> read_options(const Options& given, const Operator& a) {
   DiffOptions options;
   options.inputs.seed = static_cast<std::uint64_t>(given.seed);
   options.inputs.count = static_cast<std::size_t>(given.count);
+  options.inputs.vary_optional_attributes = given.varies_attributes;
   options.exhaustive = given.exhaustive;
 #ifdef _OPENMP
   options.parallel_for = openmp_parallel_for();
 #endif
-  Status status = given.dtype.empty() ? Status() : read_dtypes(given.dtype, options.inputs.dtypes);
+  Status status = read_dtype_list(given.dtype, options.inputs.dtypes);
+  status = status.and_also(read_input_types(given.types, options.inputs.types));
   if (status && !given.shard.empty()) status = read_shard(given.shard, options.shard);
   for (const std::string& text : given.fixed)
     status = status.and_also(read_fixed(text, a, options.inputs.fixed));

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "opsem/check/diff/causes.hpp"
@@ -37,11 +38,19 @@ inline Status check_options(const Operator& a, const Operator& b, const DiffOpti
 class Inquiry {
  public:
   Inquiry(const Pairing& pairing, const DiffOptions& options)
-      : pairing_(pairing), options_(options), domain_(pairing, options), search_(pairing, domain_, options) {}
+      : pairing_(pairing),
+        options_(options),
+        domain_(pairing, options),
+        search_(pairing, domain_, options),
+        types_of_a_(input_dtypes(pairing.op(0), domain_.options_for_a())) {}
 
   Result<DiffReport> run() && {
-    const Status drawn = search_.draw_from(0);
-    static_cast<void>(search_.draw_from(1));  // B's trials only add to A's
+    const Status drawn = search_.draw_from(0, domain_.options_for_a());
+    if (!search_.has_plain_difference()) {
+      const DTypeSet types = types_of_a_ != DTypeSet{} ? types_of_a_ : domain_.dtypes();
+      static_cast<void>(search_.draw_from(1, domain_.options_for_b(types)));  // B's trials only add to A's
+    }
+    note_limits();
     note_types();
     if (const Status status = check_common_ground(drawn); !status) return status;
     if (!search_.has_difference()) prove_by_rules();
@@ -51,6 +60,7 @@ class Inquiry {
     if (search_.has_difference()) {
       Difference& difference = report().difference.emplace(search_.smallest_difference());
       difference.causes = causes_of(difference);
+      difference.other_rules = other_rules_of(difference);
       report().proof.clear();
     }
     if (options_.shrinks) search_.shrink_examples();
@@ -73,6 +83,22 @@ class Inquiry {
     });
   }
 
+  void note_limits() {
+    for (std::size_t input = 0; input < pairing_.op(0).signature().input_count(); ++input) {
+      const TensorType type = domain_.type_of(input);
+      if (type.omitted() && !type.shape.has_rank()) continue;
+      const std::string limit = domain_.is_fixed(input) ? literal_of(options_.inputs.fixed[input])
+                                : type.omitted()        ? concat("of shape ", type.shape)
+                                                        : to_string(type);
+      report().notes.push_back(concat(domain_.name_of_input(input), " is always ", limit));
+    }
+    for (const std::size_t side : {0U, 1U}) {
+      const Provenance& known = pairing_.op(side).provenance();
+      if (known.evidence == Evidence::assumed && !known.release.empty())
+        report().notes.push_back(concat(pairing_.op(side).name(), " is assumed to be like ", known.release));
+    }
+  }
+
   /// Having compared nothing is no pass.
   Status check_common_ground(const Status& drawn) {
     if (shared_types_ != DTypeSet{} && (search_.has_difference() || report().coverage.elements > 0))
@@ -88,12 +114,22 @@ class Inquiry {
                      describe_types(of_b));
     }
     if (!search_.first_refusal) return invalid("no type in common: ", search_.first_refusal.message());
-    const auto& aside = report().set_aside;
-    const auto of_b_first = [](const SetAside& x, const SetAside& y) { return x.is_of_b < y.is_of_b; };
-    const auto entry = std::max_element(aside.begin(), aside.end(), of_b_first);
-    const Status& reason = entry != aside.end() ? entry->example.reply.status : drawn;
-    return invalid("no input could be compared: ",
-                   reason ? "none that was tried lies in the domain and suits both sides" : reason.message());
+    Status reason = search_.first_obstacle.and_also(drawn);
+    for (const bool is_of_b : {true, false}) {
+      for (const SetAside& entry : report().set_aside) {
+        if (entry.is_of_b == is_of_b) reason = reason.and_also(entry.example.reply.status);
+      }
+    }
+    std::string message =
+        reason ? "none that was tried lies in the domain and suits both sides" : reason.message();
+    for (const std::string& line : pairing_.describe_links())
+      message += mentions(line, "left out") ? "; " + line : "";
+    return invalid("no input could be compared: ", message);
+  }
+
+  void prove(std::string_view reason) {
+    report().proof =
+        domain_.has_one_type() ? concat(reason, ", for tensors of ", domain_.dtypes()) : std::string(reason);
   }
 
   void prove_by_rules() {
@@ -102,8 +138,9 @@ class Inquiry {
     for (const std::string& name : report().coverage.attributes)
       varied.push_back(is_of_b_only(name) ? name.substr(of_b_only.size()) : name);
     if (!pairing_.is_one_to_one() || !same_rules(pairing_.op(0), pairing_.op(1), operands, varied)) return;
-    report().proof = "both sides resolve to the same rules";
-    if (operands != dtypes::all) report().proof += concat(" for tensors of ", operands);
+    if (!report().tolerance || is_one_implementation(pairing_.op(0), pairing_.op(1)))
+      return prove("both sides resolve to the same rules");
+    report().notes.emplace_back("the rules are the same, but leave each side its own last bits");
   }
 
   /// Unasked, it sweeps only where that is cheap and can settle the matter.
@@ -125,7 +162,14 @@ class Inquiry {
     for (const SweepPlan& plan : plans) {
       if (is_whole(plan) || !has_whole) settles = sweeper.run(plan) && settles;
     }
-    if (settles && report().proof.empty() && leaves_no_doubt()) report().proof = "every input was tried";
+    if (settles && report().proof.empty() && !search_.has_difference() && leaves_no_doubt()) {
+      if (std::all_of(plans.begin(), plans.end(), [](const SweepPlan& plan) { return plan.covers_shapes; })) {
+        prove("every input was tried");
+      } else {
+        report().notes.emplace_back(
+            "every value was tried, but not every shape, and some have rules of their own");
+      }
+    }
     const auto& sweeps = report().coverage.sweeps;
     const auto has_inputs = [](const Sweep& one) { return one.tried > 0; };
     if (!options_.exhaustive || search_.has_difference() ||
@@ -140,8 +184,7 @@ class Inquiry {
   /// B answered all that A does, in every type, and bit for bit.
   bool leaves_no_doubt() {
     const auto& aside = report().set_aside;
-    const DTypeSet of_a = input_dtypes(pairing_.op(0), domain_.options_for(0));
-    return report().within_tolerance == 0 && of_a - shared_types_ == DTypeSet{} &&
+    return !report().tolerance && types_of_a_ - shared_types_ == DTypeSet{} &&
            std::none_of(aside.begin(), aside.end(), [](const SetAside& entry) { return entry.is_of_b; });
   }
 
@@ -149,6 +192,7 @@ class Inquiry {
   const DiffOptions& options_;
   Domain domain_;
   Search search_;
+  DTypeSet types_of_a_;
   DTypeSet shared_types_ = {};
 };
 
@@ -158,7 +202,7 @@ class Inquiry {
 /// open, or a graph. Fails if the two take different numbers of inputs, or if nothing could be compared.
 inline Result<DiffReport> diff(const Operator& a, const Operator& b, const DiffOptions& options = {}) {
   if (const Status status = detail::diffing::check_options(a, b, options); !status) return status;
-  const auto pairing = detail::diffing::Pairing::of(a, b);
+  const auto pairing = detail::diffing::Pairing::of(a, b, options.inputs.fixed);
   return pairing ? detail::diffing::Inquiry(*pairing, options).run() : pairing.status();
 }
 

@@ -42,7 +42,8 @@ class Shrinker {
       for (std::size_t input = 0; input < best_.inputs.size(); ++input) fill_stretches(input);
       const Vector<Cell> cells = free_cells();
       for (const Cell& cell : cells) simplify(cell, cells);
-      if (before == steps_) simplify_heaviest_pair(cells);
+      if (before == steps_)
+        simplify_heaviest_pair(cells.size() == 1 ? free_cells(/*with_zeros=*/true) : cells);
     }
     return std::move(best_);
   }
@@ -141,8 +142,8 @@ class Shrinker {
     return !changes || adopt(std::move(candidate));
   }
 
-  /// Those that are not 0. Scales and attributes come first, as the data has more room to follow them.
-  Vector<Cell> free_cells() const {
+  /// Scales and attributes come first, as the data has more room to follow them.
+  Vector<Cell> free_cells(bool with_zeros = false) const {
     Vector<Cell> cells;
     add_attribute_cells(best_, cells);
     for (std::size_t input = 0; input < best_.inputs.size(); ++input) {
@@ -153,7 +154,7 @@ class Shrinker {
       for (std::size_t position = 0; !is_held(input) && position < tensor.size(); ++position)
         cells.push_back({Cell::element, input, position, tensor.dtype()});
     }
-    const auto is_zero = [&](const Cell& cell) { return number_at(best_, cell) == 0; };
+    const auto is_zero = [&](const Cell& cell) { return !with_zeros && number_at(best_, cell) == 0; };
     cells.erase(std::remove_if(cells.begin(), cells.end(), is_zero), cells.end());
     return cells;
   }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "opsem/check/diff/report.hpp"
-#include "opsem/io/reply_json.hpp"
+#include "opsem/io/case_writer.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
@@ -15,8 +15,8 @@ inline Json dtypes_json(DTypeSet dtypes) {
   return names;
 }
 
-/// A case, with the side's answer as its expected result.
-inline Json diff_call_json(const DiffCall& call) {
+/// As a case, but a graph goes only by its name.
+inline Json example_json(const DiffCall& call) {
   Json json = name_json(call.op.spelling());
   json["inputs"] = Json::array();
   for (const Tensor& input : call.inputs) json["inputs"].push_back(tensor_json(input));
@@ -44,16 +44,24 @@ inline Json coverage_json(const Coverage& coverage) {
   return json;
 }
 
+inline Json causes_json(const Causes& causes) {
+  Json list = Json::array();
+  for (const Cause& cause : causes)
+    list.push_back({{"aspect", cause.aspect}, {"a", cause.a}, {"b", cause.b}, {"text", to_string(cause)}});
+  return list;
+}
+
 inline void add_difference_json(const Difference& difference, Json& json) {
-  const Json a = diff_call_json(difference.a);
+  const auto as_case = [](const std::string& id, const DiffCall& call) {
+    return case_json(id, call.op, call.inputs, call.reply);
+  };
+  const Json a = as_case("a", difference.a);
   json["kind"] = name_of(difference.kind);
   json["inputs"] = a["inputs"];
   json["a"] = a;
-  json["b"] = diff_call_json(difference.b);
-  json["causes"] = Json::array();
-  for (const Cause& cause : difference.causes)
-    json["causes"].push_back(
-        {{"aspect", cause.aspect}, {"a", cause.a}, {"b", cause.b}, {"text", to_string(cause)}});
+  json["b"] = as_case("b", difference.b);
+  json["causes"] = causes_json(difference.causes);
+  json["other_rules"] = causes_json(difference.other_rules);
 }
 
 inline Json diff_json(const DiffReport& report) {
@@ -62,8 +70,10 @@ inline Json diff_json(const DiffReport& report) {
   if (!report.proof.empty()) json["proof"] = report.proof;
   json["count"] = count_compared(report.coverage);
   json["domain"] = coverage_json(report.coverage);
+  json["differing_types"] = dtypes_json(report.differing_types);
   json["types_b_refuses"] = dtypes_json(report.types_b_refuses);
   json["paired"] = list_json<std::string>(report.pairings);
+  json["notes"] = list_json<std::string>(report.notes);
   if (report.tolerance) {
     json["tolerance"] = tolerance_json(*report.tolerance);
     json["within_tolerance"] = report.within_tolerance;
@@ -74,7 +84,7 @@ inline Json diff_json(const DiffReport& report) {
                                  {"answer", name_of(entry.answer)},
                                  {"cause", entry.cause},
                                  {"count", entry.count},
-                                 {"example", diff_call_json(entry.example)}});
+                                 {"example", example_json(entry.example)}});
   }
   return json;
 }

@@ -131,6 +131,12 @@ inline Causes causes_of(const Difference& difference) {
   return causes_between(difference.kind, steps_of(difference.a), steps_of(difference.b));
 }
 
+inline Causes other_rules_of(const Difference& difference) {
+  const bool has_graph = graph_of(difference.a.op) != nullptr || graph_of(difference.b.op) != nullptr;
+  if (has_graph || difference.b.op.is_open()) return {};
+  return CauseFinder(difference.a, difference.b).other_options(difference.causes);
+}
+
 }  // namespace detail::diffing
 
 /// The rules on which two operators differ, as far as they bear on these inputs. Empty if `b` gives what `a`

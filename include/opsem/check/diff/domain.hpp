@@ -50,9 +50,7 @@ class Domain {
   /// Every operand but a condition is a tensor of the main input's type.
   bool has_one_type() const { return has_one_type_; }
 
-  bool is_fixed(std::size_t index) const {
-    return index < inputs_.fixed.size() && !inputs_.fixed[index].type().omitted();
-  }
+  bool is_fixed(std::size_t index) const { return has_tensor_at(inputs_.fixed, index); }
 
   /// As far as it is given.
   TensorType type_of(std::size_t index) const {
@@ -76,10 +74,12 @@ class Domain {
     return is_listed ? std::max(inputs_.types.size(), inputs_.fixed.size()) : names_.size();
   }
 
-  /// What to ask the hard inputs of one side for.
-  TrialOptions options_for(std::size_t side) const {
-    if (side == 0) return inputs_;
-    TrialOptions own = {inputs_.dtypes, inputs_.seed + 1, inputs_.count, inputs_.vary_optional_attributes};
+  const TrialOptions& options_for_a() const { return inputs_; }
+
+  /// What to ask B's hard inputs for.
+  TrialOptions options_for_b(DTypeSet dtypes) const {
+    TrialOptions own = {dtypes, inputs_.seed + 1, inputs_.count, inputs_.vary_optional_attributes};
+    own.mix_types = inputs_.mix_types;
     for (std::size_t index = 0; index < names_.size(); ++index) {
       const auto twin = pairing_.twin_of(0, index);
       if (twin && index < inputs_.types.size()) place(own.types, *twin, inputs_.types[index]);

@@ -76,8 +76,16 @@ struct Link {
   Place places[2];  ///< A's and B's
   Carried carried = Carried::as_is;
 
-  bool joins_inputs() const { return places[0].kind == Place::input && places[1].kind == Place::input; }
+  /// One tensor serves both sides.
+  bool joins_inputs() const {
+    const bool has_one_form = carried < Carried::resized_dims || places[0].name == places[1].name;
+    return places[0].kind == Place::input && places[1].kind == Place::input && has_one_form;
+  }
 };
+
+inline bool has_tensor_at(Span<Tensor> tensors, std::size_t index) {
+  return index < tensors.size() && !tensors[index].type().omitted();
+}
 
 inline Names input_names(const Operator& op) {
   Names names;
@@ -110,8 +118,8 @@ class LinkFinder {
  public:
   LinkFinder(const Operator& a, const Operator& b) : ops_{&a, &b}, names_{input_names(a), input_names(b)} {}
 
-  /// Fails if the sides need different numbers of inputs.
-  Result<Vector<Link>> link() && {
+  /// Fails if the sides need different numbers of inputs. B need not take those that are `fixed` for A.
+  Result<Vector<Link>> link(Span<Tensor> fixed = {}) && {
     by_position_only_ = graph_fits(0) || graph_fits(1);
     link_scalings(0);
     link_scalings(1);
@@ -124,7 +132,12 @@ class LinkFinder {
     const std::size_t shared = std::min(rest[0].size(), rest[1].size());
     for (std::size_t index = 0; index < shared; ++index) links_.push_back({{rest[0][index], rest[1][index]}});
     for (const std::size_t side : {0U, 1U}) {
-      if (rest[side].size() > shared && rest[side][shared].index < ops_[side]->signature().required_inputs) {
+      const auto is_needed = [&](const Place& place) {
+        return place.index < ops_[side]->signature().required_inputs &&
+               (side == 1 || !has_tensor_at(fixed, place.index));
+      };
+      if (std::any_of(rest[side].begin() + static_cast<std::ptrdiff_t>(shared), rest[side].end(),
+                      is_needed)) {
         return invalid("they have different numbers of inputs: ", ops_[0]->name(), " takes (",
                        list_words(ops_[0]->signature().inputs), "), and ", ops_[1]->name(), " takes (",
                        list_words(ops_[1]->signature().inputs), ')');

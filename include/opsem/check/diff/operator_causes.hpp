@@ -54,7 +54,24 @@ class CauseFinder {
     }
     for (const Link& link : links) add_if_cause(link);
     if (causes_.empty() && kind == DifferenceKind::value) add_rules_of_some_situations();
+    if (causes_.empty() && kind == DifferenceKind::type) add_output_types();
     return std::move(causes_);
+  }
+
+  /// Those of one family's options that differ for these types, and are not among `causes`.
+  Causes other_options(const Causes& causes) const {
+    Causes others;
+    for (const std::string& aspect : aspects_) {
+      const auto is_on_it = [&](const Cause& cause) { return cause.aspect == aspect; };
+      if (!is_one_family() || is_conversion(aspect) || mentions(aspect, "Python") ||
+          std::any_of(causes.begin(), causes.end(), is_on_it))
+        continue;
+      const auto [a, b] = answers_to(aspect);
+      const Setting* one = a != nullptr ? a : b;
+      if (one == nullptr || one->kind != Setting::Kind::option) continue;
+      if (const Cause rule = contrast(aspect, a, b); rule.a != rule.b) others.push_back(rule);
+    }
+    return others;
   }
 
  private:
@@ -81,7 +98,7 @@ class CauseFinder {
 
   /// Options are independent of each other. A rule can stand in for another only on the same operands.
   bool can_lend(std::string_view aspect, const Setting* a, const Setting* b) const {
-    if (!is_one_family()) return false;
+    if (!is_one_family()) return (a == nullptr || b == nullptr) && unstated_setting(aspect) != nullptr;
     const Setting* one = a != nullptr ? a : b;
     if (one == nullptr || one->kind == Setting::Kind::option || is_conversion(aspect)) return true;
     if (!a_.pointwise) return false;
@@ -161,9 +178,21 @@ class CauseFinder {
     const AttributeValue b = value(b_, of_b.name);
     const bool has_other_form = link.carried > Carried::per_axis && of_a.name != of_b.name;
     if (same_value(a, b) || has_other_form) return;
+    const bool are_defaults = given_attribute(a_.call.op, of_a.name) == nullptr &&
+                              given_attribute(b_.call.op, of_b.name) == nullptr;
     if (b_.answers_otherwise(b_.call.op.with({{of_b.name, a}})) ||
         (b_.call.reply.status && a_.answers_otherwise(a_.call.op.with({{of_a.name, b}}))))
-      causes_.push_back({concat("the attribute ", of_a.name), to_string(a), to_string(b)});
+      causes_.push_back({concat(are_defaults ? "the default of " : "the attribute ", of_a.name), to_string(a),
+                         to_string(b)});
+  }
+
+  void add_output_types() {
+    const Tensors& a = a_.call.reply.outputs;
+    const Tensors& b = b_.call.reply.outputs;
+    for (std::size_t output = 0; output < std::min(a.size(), b.size()); ++output) {
+      const Cause cause = {"the result's type", to_string(a[output].type()), to_string(b[output].type())};
+      if (cause.a != cause.b) return causes_.push_back(cause);
+    }
   }
 
   /// B's message says why it has no value.

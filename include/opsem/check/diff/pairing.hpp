@@ -26,10 +26,12 @@ inline void add_name(Names& names, std::string_view name) {
 /// Side 0 is A, and side 1 is B.
 class Pairing {
  public:
-  static Result<Pairing> of(const Operator& a, const Operator& b) {
-    auto links = LinkFinder(a, b).link();
+  /// `fixed` are inputs of A.
+  static Result<Pairing> of(const Operator& a, const Operator& b, const Tensors& fixed) {
+    auto links = LinkFinder(a, b).link(fixed);
     if (!links) return links.status();
     Pairing pairing(a, b, std::move(*links));
+    pairing.fixed_ = fixed;
     pairing.close_from_other_side(0);
     pairing.close_from_other_side(1);
     return pairing;
@@ -68,14 +70,15 @@ class Pairing {
   Names describe_links() const {
     Names lines;
     for (const Link& link : links_) {
-      if (const std::string line = describe(link); !line.empty()) lines.push_back(line);
+      if (const std::string line = describe(link); !line.empty()) add_name(lines, line);
     }
     for (const std::size_t side : {0U, 1U}) {
       const Names names = input_names(ops_[side]);
       std::string unused;
       for (std::size_t index = 0; index < names.size(); ++index) {
         if (link_of(side, {Place::input, {}, index}) == nullptr &&
-            declared_attribute(ops_[side], names[index]) == nullptr)
+            declared_attribute(ops_[side], names[index]) == nullptr &&
+            (side == 1 || !has_tensor_at(fixed_, index)))
           append_item(unused, names[index]);
       }
       if (!unused.empty())
@@ -89,6 +92,7 @@ class Pairing {
     for (std::size_t index = 0; index < trial.inputs.size(); ++index) {
       if (link_of(side, {Place::input, {}, index}) == nullptr) trial.inputs[index] = {};
     }
+    if (side == 0) add_own_fixed(trial.inputs);
     while (!trial.inputs.empty() && trial.inputs.back().type().omitted()) trial.inputs.pop_back();
     for (std::size_t index = trial.attributes.size(); !keeps_attributes && index-- > 0;) {
       if (link_of(side, {Place::attribute, trial.attributes[index].name}) != nullptr) continue;
@@ -107,7 +111,7 @@ class Pairing {
       if (!is_of_b_only(attribute.name)) own.push_back(attribute);
     }
     auto op = ops_[0].with(own);
-    return op && op->is_open() ? Result<Operator>(invalid("it is open")) : op;
+    return op && op->is_open() ? Result<Operator>(why_open(*op)) : op;
   }
 
   /// Not yet run: the reply has a status only if there is nothing to run. That is `invalid` for a trial
@@ -120,12 +124,25 @@ class Pairing {
     }
     auto op = ops_[1].with(own->attributes);
     if (!op) return {ops_[1], std::move(own->inputs), {op.status(), {}, {}, {}}};
-    const Status status = op->is_open() ? invalid("it is open") : Status();
+    const Status status = op->is_open() ? why_open(*op) : Status();
     return {std::move(*op), std::move(own->inputs), {status, {}, {}, {}}};
   }
 
  private:
   Pairing(const Operator& a, const Operator& b, Vector<Link> links) : ops_{a, b}, links_(std::move(links)) {}
+
+  static Status why_open(const Operator& op) {
+    return invalid(op.name(), ": ", check_required_attributes(op.meaning()).message());
+  }
+
+  /// Those that only A takes.
+  void add_own_fixed(Tensors& inputs) const {
+    for (std::size_t index = 0; index < fixed_.size(); ++index) {
+      if (!has_tensor_at(fixed_, index) || link_of(0, {Place::input, {}, index}) != nullptr) continue;
+      inputs.resize(std::max(inputs.size(), index + 1));
+      inputs[index] = fixed_[index];
+    }
+  }
 
   Result<Trial> from_b(const Trial& trial) const {
     const auto b = ops_[1].with(trial.attributes);
@@ -134,6 +151,7 @@ class Pairing {
       if (result && link_of(1, {Place::attribute, name}) == nullptr)
         result->attributes.emplace_back(concat(of_b_only, name), value);
     }
+    if (result) add_own_fixed(result->inputs);
     return result;
   }
 
@@ -165,6 +183,7 @@ class Pairing {
 
   Operator ops_[2];
   Vector<Link> links_;
+  Tensors fixed_;
   Names open_[2];  ///< where it matters
 };
 

@@ -79,6 +79,7 @@ struct Difference {
   DiffCall a;
   DiffCall b;
   Causes causes = {};
+  Causes other_rules = {};  ///< that differ too, though not on these inputs
 };
 
 /// Inputs that were not compared: A refuses them or leaves them unspecified, or opsem cannot say for a side.
@@ -125,6 +126,7 @@ struct DiffReport {
   std::optional<Difference> difference = {};
   std::string proof = {};  ///< why they are equal, and where
   Coverage coverage = {};
+  DTypeSet differing_types = {};  ///< of the main input, where B has outputs
   DTypeSet types_b_refuses = {};  ///< of those that A takes
   detail::Vector<SetAside> set_aside = {};
 
@@ -134,6 +136,9 @@ struct DiffReport {
 
   /// How inputs and attributes were matched, where that is not by position or by name.
   detail::Vector<std::string> pairings = {};
+
+  /// What narrowed the domain, what was assumed, and why a sweep is no proof.
+  detail::Vector<std::string> notes = {};
 };
 
 OPSEM_END_NAMESPACE

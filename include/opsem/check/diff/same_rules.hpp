@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <iterator>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "opsem/check/diff/domain.hpp"
@@ -33,9 +34,17 @@ inline bool is_conversion(std::string_view aspect) {
 
 /// The terms that hold for some values of the attributes in `varied`. Only their tests stay in the
 /// conditions.
-inline Vector<Term> terms_while_varying(const Operator& op, const Names& varied) {
+inline Vector<Term> terms_while_varying(const Operator& op, Names varied) {
+  const Vector<Term> all = op.binding().declaration.terms();
+  // One that only some values of another call for is open too, whether or not the search came upon it.
+  for (const auto& [condition, setting] : all) {
+    const bool is_required = setting.kind == Setting::Kind::attribute && setting.word == must_be_given;
+    if (is_required && op.meaning().attribute(setting.aspect) == nullptr &&
+        has_name(varied, condition.attributes[0].name))
+      add_name(varied, setting.aspect);
+  }
   Vector<Term> terms;
-  for (Term term : op.binding().declaration.terms()) {
+  for (Term term : all) {
     Condition settled = term.condition;
     bool depends = false;
     for (std::size_t index = 0; index < std::size(settled.attributes); ++index) {
@@ -191,11 +200,42 @@ inline bool same_graphs(const Graph& a, const Graph& b) {
          std::equal(a.nodes.begin(), a.nodes.end(), b.nodes.begin(), b.nodes.end(), same_node);
 }
 
+/// The operator of a graph that only hands on its inputs, or else `op`.
+inline const Operator& unwrapped(const Operator& op) {
+  const Graph* graph = graph_of(op);
+  if (graph == nullptr || graph->nodes.size() != 1 || graph->outputs != graph->nodes[0].outputs) return op;
+  const auto is_handed_on = [](const GraphInput& input, const std::string& name) {
+    return input.name == name && input.type.omitted() && !input.type.shape.has_rank() &&
+           !input.type.quantization;
+  };
+  const Node& node = graph->nodes[0];
+  const bool is_wrapper = std::equal(graph->inputs.begin(), graph->inputs.end(), node.inputs.begin(),
+                                     node.inputs.end(), is_handed_on);
+  return is_wrapper ? unwrapped(node.op) : op;
+}
+
+/// The same code of one framework. Two that are approximate in the same way may still part in the last bits.
+inline bool is_one_implementation(const Operator& a, const Operator& b) {
+  const Operator& x = unwrapped(a);
+  const Operator& y = unwrapped(b);
+  if (graph_of(x) == nullptr || graph_of(y) == nullptr) {
+    return x.binding().declaration.framework.name == y.binding().declaration.framework.name &&
+           x.meaning().release == y.meaning().release && x.meaning().backend == y.meaning().backend;
+  }
+  const Graph& one = *graph_of(x);
+  const Graph& other = *graph_of(y);
+  return std::equal(one.nodes.begin(), one.nodes.end(), other.nodes.begin(), other.nodes.end(),
+                    [](const Node& p, const Node& q) { return is_one_implementation(p.op, q.op); });
+}
+
 /// Whether B gives A's answer to every call that A does not refuse, with any values of the attributes in
 /// `varied` given to both. If `operands` is not all types, that holds for tensors of any one of them.
 inline bool same_rules(const Operator& a, const Operator& b, DTypeSet operands, const Names& varied) {
-  if (graph_of(a) != nullptr && graph_of(b) != nullptr) return same_graphs(*graph_of(a), *graph_of(b));
-  return a.binding().family == b.binding().family && RuleComparison(a, b, operands, varied).agree();
+  const Operator& x = unwrapped(a);
+  const Operator& y = unwrapped(b);
+  if (graph_of(x) != nullptr && graph_of(y) != nullptr) return same_graphs(*graph_of(x), *graph_of(y));
+  if (!varied.empty() && (&x != &a || &y != &b)) return false;  // a node's attributes do not vary
+  return x.binding().family == y.binding().family && RuleComparison(x, y, operands, varied).agree();
 }
 
 }  // namespace detail::diffing

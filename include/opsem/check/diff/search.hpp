@@ -40,12 +40,17 @@ inline std::size_t size_of_inputs(Span<Tensor> inputs) {
   return size;
 }
 
+inline bool has_zero(Span<double> numbers) {
+  return std::find(numbers.begin(), numbers.end(), 0) != numbers.end();
+}
+
 class Search {
  public:
   /// What is known of one type of the main input.
   struct TypeRecord {
     bool b_refuses = false;
     bool b_takes = false;
+    std::size_t compared = 0;
     Vector<Trial> kinds;  ///< compared trials that differ in more than their operands' shapes and values
   };
 
@@ -53,8 +58,8 @@ class Search {
       : pairing_(pairing), domain_(domain), options_(options) {}
 
   /// Fails if the side has no trials.
-  Status draw_from(std::size_t side) {
-    return for_each_trial(pairing_.op(side), domain_.options_for(side), [&](const Trial& drawn) {
+  Status draw_from(std::size_t side, const TrialOptions& wanted) {
+    return for_each_trial(pairing_.op(side), wanted, [&](const Trial& drawn) {
       const auto trial = pairing_.shared_part(side, drawn, options_.inputs.vary_optional_attributes);
       if (trial) examine(*trial);
       return true;
@@ -70,14 +75,19 @@ class Search {
   const TypeRecord& record_of(DType dtype) const { return records_[static_cast<std::size_t>(dtype)]; }
   bool has_difference() const { return best_.has_value(); }
 
+  /// No later one could be of a more telling kind.
+  bool has_plain_difference() const {
+    return best_ && std::get<0>(best_->first).first == DifferenceKind::value && !std::get<1>(best_->first);
+  }
+
   /// The most telling difference, made as small as it can be while it stays of its kind.
   Difference smallest_difference() const {
     const Rank rank = best_->first;
+    const Trial& found = best_->second;
     const auto still_differs = [&](const Trial& trial) {
-      const auto meeting = meet(trial);
+      const auto meeting = meet_shrunk(trial, found);
       return meeting && meeting->comparison.kind && kind_of(*meeting) == std::get<0>(rank);
     };
-    const Trial& found = best_->second;
     const Meeting meeting =
         *meet(options_.shrinks ? shrink(found, still_differs, domain_.shrink_options()) : found);
     return {*meeting.comparison.kind, meeting.a, *meeting.b};
@@ -90,7 +100,7 @@ class Search {
     for (std::size_t index = 0; index < examples_.size(); ++index) {
       SetAside& entry = report.set_aside[index];
       const auto stays_aside = [&](const Trial& trial) {
-        const auto meeting = meet(trial);
+        const auto meeting = meet_shrunk(trial, examples_[index]);
         if (!meeting || (entry.is_of_b && !meeting->b)) return false;
         const DiffCall& call = entry.is_of_b ? *meeting->b : meeting->a;
         if (call.reply.status.answer() != entry.answer || cause_of(call.reply.status) != entry.cause)
@@ -102,8 +112,15 @@ class Search {
     }
   }
 
+  /// Of a trial that was compared.
+  std::pair<DiffCall, DiffCall> calls_for(const Trial& trial) const {
+    const Meeting meeting = *meet(trial);
+    return {meeting.a, *meeting.b};
+  }
+
   DiffReport report;
-  Status first_refusal;  ///< of B's, for a type
+  Status first_refusal;   ///< of B's, for a type
+  Status first_obstacle;  ///< to putting a call that A defines to B
 
  private:
   /// The kind of a difference, and among B's refusals that of a value before that of a shape or a type.
@@ -123,12 +140,32 @@ class Search {
   Rank rank_of(const Trial& trial, const Meeting& meeting) const {
     constexpr DType common[] = {DType::int32, DType::float32, DType::int8,
                                 DType::uint8, DType::int64,   DType::float64};
-    const auto is_empty = [](const Tensor& input) { return !input.type().omitted() && input.size() == 0; };
-    const bool is_odd = mixes_types(trial) || std::any_of(trial.inputs.begin(), trial.inputs.end(), is_empty);
     const DType dtype = trial.inputs[domain_.main()].dtype();
-    return {kind_of(meeting), is_odd,
+    return {kind_of(meeting), is_odd(trial),
             std::find(std::begin(common), std::end(common), dtype) - std::begin(common),
             size_of_inputs(trial.inputs)};
+  }
+
+  /// A call that no model makes is a poor example.
+  bool is_odd(const Trial& trial) const {
+    const auto is_empty = [](const Tensor& input) { return !input.type().omitted() && input.size() == 0; };
+    return mixes_types(trial) || has_zero_scale(trial) ||
+           std::any_of(trial.inputs.begin(), trial.inputs.end(), is_empty);
+  }
+
+  bool has_zero_scale(const Trial& trial) const {
+    for (const auto& [name, value] : trial.attributes) {
+      if (mentions(name, "_scale") && has_zero(value.reals())) return true;
+    }
+    for (std::size_t index = 0; index < trial.inputs.size(); ++index) {
+      const Tensor& input = trial.inputs[index];
+      if (input.type().quantization && has_zero(input.type().quantization->scales())) return true;
+      const bool holds_scales = !input.type().omitted() && mentions(domain_.name_of_input(index), "_scale");
+      for (std::size_t at = 0; holds_scales && at < input.size(); ++at) {
+        if (hard::real_at(input, at) == 0) return true;
+      }
+    }
+    return false;
   }
 
   bool mixes_types(const Trial& trial) const {
@@ -140,8 +177,13 @@ class Search {
     return false;
   }
 
+  /// Scales shrink to 1, and not to 0.
+  std::optional<Meeting> meet_shrunk(const Trial& trial, const Trial& original) const {
+    return has_zero_scale(trial) && !has_zero_scale(original) ? std::nullopt : meet(trial);
+  }
+
   /// Nothing for a trial outside the domain.
-  std::optional<Meeting> meet(const Trial& trial) const {
+  std::optional<Meeting> meet(const Trial& trial, Status* obstacle = nullptr) const {
     if (!domain_.admits(trial)) return std::nullopt;
     const auto a = pairing_.closed_a(trial);
     if (!a) return std::nullopt;
@@ -149,6 +191,8 @@ class Search {
     if (meeting.a.reply.status.answer() == Answer::invalid) return std::nullopt;
     if (!defines_anything(meeting.a.reply)) return meeting;
     DiffCall& b = meeting.b.emplace(pairing_.call_of_b(*a, trial));
+    if (b.reply.status.answer() == Answer::invalid && obstacle != nullptr && *obstacle)
+      *obstacle = b.reply.status;
     if (b.reply.status.answer() == Answer::invalid || !has_required_inputs(b)) return std::nullopt;
     if (b.reply.status) b.reply = reply_to(b.op, b.inputs);
     if (meeting.is_answered()) meeting.comparison = compare(meeting.a.reply, b.reply);
@@ -161,7 +205,7 @@ class Search {
 
   /// One refused element hides all the others, so such a trial is tried again in halves.
   void examine(const Trial& trial, int& splits, bool is_whole) {
-    const auto meeting = meet(trial);
+    const auto meeting = meet(trial, &first_obstacle);
     if (!meeting) return;
     if (is_whole) note_what_is_undefined(trial, *meeting);
     if (meeting->is_answered()) note_answers(trial, *meeting);
@@ -196,7 +240,8 @@ class Search {
     if (index == entries.size()) {
       entries.push_back({is_of_b, status.answer(), cause, 0, call});
       examples_.push_back(trial);
-    } else if (size_of_inputs(trial.inputs) < size_of_inputs(examples_[index].inputs)) {
+    } else if (std::pair(is_odd(trial), size_of_inputs(trial.inputs)) <
+               std::pair(is_odd(examples_[index]), size_of_inputs(examples_[index].inputs))) {
       entries[index].example = call;
       examples_[index] = trial;
     }
@@ -218,6 +263,9 @@ class Search {
     }
     if (!status.has_outputs()) return;
     note_coverage(trial, meeting);
+    ++record.compared;
+    if (meeting.comparison.kind && !mixes_types(trial))
+      report.differing_types = report.differing_types | set_of(trial.inputs[domain_.main()].dtype());
     constexpr std::size_t most_kinds = 16;
     const auto is_like = [&](const Trial& other) { return differ_only_in_operands(trial, other); };
     if (record.kinds.size() < most_kinds && std::none_of(record.kinds.begin(), record.kinds.end(), is_like))

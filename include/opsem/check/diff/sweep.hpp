@@ -11,6 +11,7 @@
 
 #include "opsem/check/diff/block.hpp"
 #include "opsem/check/diff/search.hpp"
+#include "opsem/check/diff/shape_blind.hpp"
 #include "opsem/core/tensor_text.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -32,6 +33,7 @@ struct SweepPlan {
   SweepLayout layout;
   bool covers_operands = true;  ///< none had to be held at one value
   bool covers_all = true;       ///< nor did anything else that the domain leaves free
+  bool covers_shapes = true;    ///< what holds in one shape holds in all
 };
 
 class Sweeper {
@@ -53,7 +55,12 @@ class Sweeper {
     for (std::size_t input = 0; input < model->inputs.size(); ++input) {
       if (input != domain_.main() && is_free_operand(*model, input)) take_operand(input, plan);
     }
-    plan.covers_all = plan.covers_operands && kinds.size() == 1 && leaves_nothing_free(*model);
+    // Fewer calls might not have shown that there are other kinds.
+    constexpr std::size_t enough_calls = 100;
+    plan.covers_all = plan.covers_operands && kinds.size() == 1 && leaves_nothing_free(*model) &&
+                      search_.record_of(dtype).compared >= enough_calls;
+    const auto [a, b] = search_.calls_for(*model);
+    plan.covers_shapes = shapes_cannot_matter(a, b);
     return !plan.layout.swept.empty() && find_shape(plan.layout) ? std::optional(plan) : std::nullopt;
   }
 
@@ -73,7 +80,7 @@ class Sweeper {
     search_.report.coverage.sweeps.push_back({layout.model.inputs[domain_.main()].dtype(), describe(layout),
                                               blocks * length, end - begin, tally->left_out,
                                               tally->differing});
-    return layout.bits() > usual_sweep_bits || sweep_with_scalars(layout, begin, end);
+    return true;
   }
 
  private:
@@ -139,19 +146,6 @@ class Sweeper {
       }
     }
     return false;
-  }
-
-  /// Frameworks have kernels of their own for a scalar operand.
-  bool sweep_with_scalars(SweepLayout layout, std::uint64_t begin, std::uint64_t end) {
-    if (layout.swept.size() == 1 || layout.others_are_scalars) return true;
-    layout.others_are_scalars = true;
-    for (std::size_t turn = 0; turn < layout.swept.size(); ++turn) {
-      const bool applies = layout.block_length() <= end - begin && begin % layout.block_length() == 0 &&
-                           Block(pairing_, layout, layout.block_length()).suits_a();
-      if (applies && !sweep(layout, begin, end)) return false;
-      std::rotate(layout.swept.begin(), layout.swept.begin() + 1, layout.swept.end());
-    }
-    return true;
   }
 
   /// Nothing if B does not take the blocks, which the search then judges.

@@ -19,12 +19,14 @@ inline std::string counted(std::uint64_t count, std::string_view thing) {
   return concat(count, ' ', thing, count == 1 ? "" : "s");
 }
 
-/// As the command line reads it, unless it is empty or long.
+/// As the command line reads it, unless it is long, or empty in a way that brackets cannot show.
 inline std::string literal_of(const Tensor& tensor) {
   constexpr std::size_t most_shown = 200;
   const TensorType& type = tensor.type();
   if (type.omitted()) return "none";
-  if (tensor.size() == 0 || tensor.size() > most_shown) return to_string(type);
+  const bool hides_dims =
+      std::find(type.shape.begin(), type.shape.end(), 0) - type.shape.begin() + 1 < type.shape.rank();
+  if (hides_dims || tensor.size() > most_shown) return to_string(type);
   std::string fields;
   if (const auto& scaling = type.quantization) {
     const auto list = [](auto items) {
@@ -116,6 +118,7 @@ inline void add_difference(const Difference& difference, Lines& lines) {
   lines.add("A gives", reply_text(difference.a.reply));
   lines.add("B gives", reply_text(difference.b.reply));
   for (const Cause& cause : difference.causes) lines.add("why", to_string(cause));
+  for (const Cause& rule : difference.other_rules) lines.add("other rules", to_string(rule));
 }
 
 }  // namespace detail::diffing
@@ -129,6 +132,8 @@ inline std::string to_string(const DiffReport& report) {
                : !report.proof.empty() ? concat("proved equal: ", report.proof, '\n')
                                        : "no difference found\n";
   if (report.difference) diffing::add_difference(*report.difference, lines);
+  if (report.differing_types != DTypeSet{})
+    lines.add("types", concat("differences were found on ", detail::describe_types(report.differing_types)));
   if (report.types_b_refuses != DTypeSet{})
     lines.add("types", concat("A takes and B refuses ", detail::describe_types(report.types_b_refuses)));
   for (const std::string& pairing : report.pairings) lines.add("paired", pairing);
@@ -143,6 +148,7 @@ inline std::string to_string(const DiffReport& report) {
                      static_cast<float>(bound->absolute), " + ", static_cast<float>(bound->relative),
                      " * |value|; ", diffing::counted(report.within_tolerance, "result"), " needed it"));
   }
+  for (const std::string& note : report.notes) lines.add("note", note);
   for (const SetAside& entry : report.set_aside) lines.add("set aside", diffing::set_aside_text(entry));
   return lines.text;
 }

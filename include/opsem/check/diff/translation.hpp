@@ -11,6 +11,7 @@
 
 #include "opsem/check/diff/links.hpp"
 #include "opsem/check/inputs/elements.hpp"
+#include "opsem/op/families/resize/images.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::diffing {
@@ -152,17 +153,32 @@ class Translation {
     return {};
   }
 
+  /// TensorFlow's resizes, which take `size` as an input, have the channels last.
+  static bool has_channels_last(const Operator& op) {
+    return is_one_of("size", op.signature().inputs) ||
+           op.meaning().option<ResizeLayout>({}) == ResizeLayout::channels_last;
+  }
+
   AttributeValue resizing(Carried carried, const AttributeValue& value, bool to_every_axis) {
-    AttributeValue list = AttributeValue::empty_list();
-    for (int axis = 0; axis < 2 && axis < data_.shape().rank(); ++axis)
-      list.append(carried == Carried::resized_dims ? data_.shape()[axis] : 1);
-    if (to_every_axis) {
-      append_items(list, value, spatial_rank());
-      return list;
+    const int rank = data_.shape().rank();
+    if (rank < 2) {
+      fail(invalid("there is no image to resize"));
+      return value;
     }
-    if (!same_value(list, items_of(value, [](std::int64_t at) { return at < 2; })))
+    const int channels = has_channels_last(to_every_axis ? source_ : target_) ? rank - 1 : 1;
+    const auto is_kept = [&](std::int64_t axis) { return axis == 0 || axis == channels; };
+    const auto keep = [&](AttributeValue& list, int axis) {
+      list.append(carried == Carried::resized_dims ? data_.shape()[axis] : 1);
+    };
+    AttributeValue list = AttributeValue::empty_list();
+    keep(list, 0);
+    if (to_every_axis && channels > 1) append_items(list, value, spatial_rank());
+    keep(list, channels);
+    if (to_every_axis && channels == 1) append_items(list, value, spatial_rank());
+    if (to_every_axis) return list;
+    if (!same_value(list, items_of(value, is_kept)))
       fail(unsupported(target_.name(), " cannot be told to resize the batch or the channels"));
-    return items_of(value, [](std::int64_t at) { return at >= 2; });
+    return items_of(value, [&](std::int64_t axis) { return !is_kept(axis); });
   }
 
   /// Without the attribute `axis`, the channels are a convolution's first axis and a matrix product's last.
@@ -218,7 +234,7 @@ class Translation {
 
   void set_input(Carried carried, const AttributeValue& value, const Place& from, const Place& to) {
     if (!value.has_value()) return;
-    const DType dtype = dtype_for(carried, from);
+    const DType dtype = to.name == "size" ? DType::int32 : dtype_for(carried, from);
     hard::Elements elements;
     for (std::size_t at = 0; at < value.reals().size(); ++at) {
       elements.push_back(value.integers().empty() ? hard::element_of(dtype, value.reals()[at])

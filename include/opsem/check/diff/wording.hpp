@@ -47,8 +47,8 @@ inline constexpr Stance stances[] = {
 template <class... Enum>
 inline constexpr Setting defaults_of[] = {setting_of(Enum{})...};
 
-/// What a family does where a declaration is silent.
-inline std::string unstated_answer(std::string_view aspect) {
+/// What a family does where a declaration is silent. Null unless that is one of a few options.
+inline const Setting* unstated_setting(std::string_view aspect) {
   for (const Setting& setting :
        defaults_of<Route, Operands, Subnormals, Parameters, CrossedBounds, Truth, PythonScalars, ScalarShape,
                    WindowPadding, NegativeSamePadding, WindowLayout, PoolWindows, PoolDefaultStride,
@@ -60,8 +60,13 @@ inline std::string unstated_answer(std::string_view aspect) {
                    ResizeWindow, ResizeEdge, ZeroWeights, ResizeShortcut, UnchangedShape, ResizedIntegers,
                    ConvDirection, ConvWeights, ConvOverhang, ConvSameDilation, ConvPaddingTerms, ConvSumStart,
                    Accumulation, Bias>) {
-    if (setting.aspect == aspect) return std::string(setting.text);
+    if (setting.aspect == aspect) return &setting;
   }
+  return nullptr;
+}
+
+inline std::string unstated_answer(std::string_view aspect) {
+  if (const Setting* setting = unstated_setting(aspect)) return std::string(setting->text);
   return aspect == working_type_setting(DType::none).aspect ? "the operands' type" : "none";
 }
 
