@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 VERSION = paddle.__version__
 
-ONNX_OPSET = 17  # At 19 it exports only float8 quantizations.
+ONNX_OPSET = 17  # It raises this where an operator needs more.
 
 # These functions no longer write the protobuf form, but their operators still run in it.
 ONLY_AS_OPERATORS = ("round", "floor", "ceil", "abs", "sign")
