@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from driver.errors import OracleError
-from driver.hard_cases import HardCase, hard_cases, opsem_lines
-from driver.literals import literal, parse_literal
+from driver.hard_cases import HardCase, hard_cases
+from driver.literals import literal, parse_literal, parse_operator
 from driver.process import Answer, Worker
 from driver.results import differing, same_types
 from runners.protocol import Call, Crash, Refusal, Tensor
 from suites._converters import CONVERTERS, ENVIRONMENT, QUESTIONS
 
-CASES_EACH = 12
+FIRST_CASES = 4  # They hold the hard values.
+SMALL_CASES = 12  # Small ones show a fault of shapes best.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +68,19 @@ def suspects(converter: str, case: HardCase, answer: Answer) -> Iterator[Finding
     elif answer[0].dtype != case.want.dtype:
         yield Finding(converter, "type", case)
     else:
-        in_step = all(each.shape == case.want.shape for each in case.call.tensors) and is_elementwise(
-            case.call
-        )
         for at in np.flatnonzero(case.wrong_elements(answer[0])):
-            inputs = [each.array.flat[at] for each in case.call.tensors] if in_step else []
+            alone = case.element(int(at)) if lines_up(case) else None
+            inputs = [each.array[0] for each in alone.call.tensors] if alone else []
             kind = kind_of_element(inputs, case.want.array.flat[at], answer[0].array.flat[at])
-            yield Finding(converter, kind, case.element(int(at)) if in_step else case)
+            yield Finding(converter, kind, alone or case)
 
 
-def is_elementwise(call: Call) -> bool:
-    return not any(word in call.op for word in ("pool", "interpolate", "softmax", "argm", "quantize"))
+def lines_up(case: HardCase) -> bool:
+    """Whether each result follows from one element of each input, found as in NumPy."""
+    call = case.call
+    if any(word in call.op for word in ("pool", "interpolate", "softmax", "paddle.argmax", "quantize")):
+        return False
+    return "axis" not in call.attrs or all(each.shape == case.want.shape for each in call.tensors)
 
 
 def ask(worker: Worker, route: str, call: Call) -> Answer:
@@ -92,7 +95,9 @@ def is_usable(case: HardCase) -> bool:
 
 def search(worker: Worker, op: str, dtype: str, seed: int) -> tuple[int, list[Finding]]:
     """The number of cases, and the smallest suspect of each kind."""
-    cases = list(islice(filter(is_usable, hard_cases(op, seed, "--dtype", dtype)), CASES_EACH))
+    usable = list(filter(is_usable, hard_cases(op, seed, "--dtype", dtype)))
+    later = sorted(usable[FIRST_CASES:], key=lambda each: each.want.array.size)
+    cases = [*usable[:FIRST_CASES], *islice((each for each in later if each.want.array.size > 1), SMALL_CASES)]
     smallest: dict[tuple[str, str], Finding] = {}
     for case in cases:
         for converter in CONVERTERS:
@@ -144,10 +149,8 @@ def survey(operators: Sequence[str], seed: int) -> bool:
 def show_one(op: str, literals: Sequence[str]) -> None:
     """One call in Paddle and through each converter, side by side."""
     inputs = [parse_literal(text) for text in literals]
-    named = opsem_lines("cases", op, "--count", "1")[0]  # opsem reads the name
+    name, attributes = parse_operator(op)
     ENVIRONMENT.install()
     with Worker(ENVIRONMENT) as worker:
         for route in ("paddle", *CONVERTERS):
-            print(
-                f"{route:12} {shown(ask(worker, route, Call(named['op'], inputs, named.get('attrs', {}))))}"
-            )
+            print(f"{route:12} {shown(ask(worker, route, Call(name, inputs, attributes)))}")

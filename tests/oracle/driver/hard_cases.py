@@ -31,10 +31,10 @@ class HardCase:
         return differing(expected.outputs[output], got, self.tolerance) & ~expected.unspecified[output]
 
     def element(self, position: int) -> "HardCase":
-        """That element alone, of an elementwise call whose inputs have the output's shape."""
+        """That element alone, of an elementwise call whose inputs broadcast as in NumPy."""
 
         def pick(tensor: Tensor) -> Tensor:
-            return replace(tensor, array=np.array([tensor.array.flat[position]]))
+            return replace(tensor, array=np.broadcast_to(tensor.array, self.want.shape).ravel()[[position]])
 
         call = replace(self.call, inputs=[pick(tensor) for tensor in self.call.tensors])
         return HardCase(call, Values.specified([pick(self.want)]), self.tolerance)

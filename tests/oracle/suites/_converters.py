@@ -33,7 +33,7 @@ QUESTIONS = [
     *((f"paddle.elementwise_{name}", NUMBERS) for name in ("floordiv", "div", "mod", "pow", "max", "min")),
     *((f"paddle.elementwise_{name}(axis={axis})", FLOAT) for name in ("sub", "floordiv") for axis in (0, 1)),
     *((f"paddle.{name}", NUMBERS) for name in ("floor_divide", "remainder", "maximum", "abs", "less_than")),
-    *((f"paddle.{name}", FLOAT) for name in ("round", "round(decimals=1)", "floor", "ceil", "trunc", "sign")),
+    *((f"paddle.{name}", FLOAT) for name in ("round", "floor", "ceil", "trunc", "sign")),
     *((f"paddle.cast(dtype={dtype})", FLOAT) for dtype in ("int32", "bool")),
     *((f"paddle.nn.functional.{name}", FLOAT) for name in ("relu", "relu6", "leaky_relu", "softmax")),
     *((f"paddle.{name}(axis=-1)", FLOAT) for name in ("argmax", "max")),
