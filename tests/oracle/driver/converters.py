@@ -69,7 +69,7 @@ def suspects(converter: str, case: HardCase, answer: Answer) -> Iterator[Finding
         yield Finding(converter, "type", case)
     else:
         for at in np.flatnonzero(case.wrong_elements(answer[0])):
-            alone = case.element(int(at)) if lines_up(case) else None
+            alone = case.elements([int(at)]) if lines_up(case) else None
             inputs = [each.array[0] for each in alone.call.tensors] if alone else []
             kind = kind_of_element(inputs, case.want.array.flat[at], answer[0].array.flat[at])
             yield Finding(converter, kind, alone or case)
@@ -97,7 +97,10 @@ def search(worker: Worker, op: str, dtype: str, seed: int) -> tuple[int, list[Fi
     """The number of cases, and the smallest suspect of each kind."""
     usable = list(filter(is_usable, hard_cases(op, seed, "--dtype", dtype)))
     later = sorted(usable[FIRST_CASES:], key=lambda each: each.want.array.size)
-    cases = [*usable[:FIRST_CASES], *islice((each for each in later if each.want.array.size > 1), SMALL_CASES)]
+    cases = [
+        *usable[:FIRST_CASES],
+        *islice((each for each in later if each.want.array.size > 1), SMALL_CASES),
+    ]
     smallest: dict[tuple[str, str], Finding] = {}
     for case in cases:
         for converter in CONVERTERS:

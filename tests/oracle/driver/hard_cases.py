@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,11 +30,13 @@ class HardCase:
         expected = self.expected
         return differing(expected.outputs[output], got, self.tolerance) & ~expected.unspecified[output]
 
-    def element(self, position: int) -> "HardCase":
-        """That element alone, of an elementwise call whose inputs broadcast as in NumPy."""
+    def elements(self, positions: Sequence[int]) -> "HardCase":
+        """Those alone, of an elementwise call whose inputs broadcast as in NumPy."""
 
         def pick(tensor: Tensor) -> Tensor:
-            return replace(tensor, array=np.broadcast_to(tensor.array, self.want.shape).ravel()[[position]])
+            return replace(
+                tensor, array=np.broadcast_to(tensor.array, self.want.shape).ravel()[list(positions)]
+            )
 
         call = replace(self.call, inputs=[pick(tensor) for tensor in self.call.tensors])
         return HardCase(call, Values.specified([pick(self.want)]), self.tolerance)

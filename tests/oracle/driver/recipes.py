@@ -15,7 +15,7 @@ from driver.hard_cases import HardCase, hard_cases, opsem_lines
 from driver.literals import literal
 from driver.process import Answer, Worker
 from driver.results import Values, same_types
-from driver.suite import Tolerance, select
+from driver.suite import Mask, Tolerance, select
 from runners.graph.nodes import Graph, Node
 from runners.protocol import Call, Refusal
 
@@ -55,13 +55,21 @@ def type_text(declared: Json) -> str:
     return f"{declared['dtype']}{f'{{{scales}}}' if scales else ''}[{dims}]"
 
 
+def defined_part(case: HardCase) -> HardCase:
+    """An element that the source leaves open, such as one with a zero divisor, may crash the target."""
+    is_open = case.expected.unspecified[0]
+    if is_open.any() and all(each.shape == is_open.shape for each in case.call.tensors):
+        return case.elements((~is_open).nonzero()[0].tolist())
+    return case
+
+
 def cases_for(recipe: Json, seed: int) -> list[HardCase]:
     def is_usable(case: HardCase) -> bool:
         sizes = [each.array.size for each in case.call.tensors]
         return case.want.array.size > 0 and max(sizes) <= LONGEST_INPUT
 
     cases = hard_cases(recipe["source"], seed, "-i", *map(type_text, recipe["inputs"]))
-    return list(islice(filter(is_usable, cases), CASES_EACH))
+    return list(islice(filter(is_usable, map(defined_part, cases)), CASES_EACH))
 
 
 def graph_of(fields: Json) -> Graph:
@@ -97,6 +105,12 @@ def faults(claim: HardCase, real: Answer) -> Iterator[str]:
                 yield f"element {at} is {output.array.flat[at]}, not {want}"
 
 
+def open_elements(case: HardCase, predicted: Values | Refusal | None, holds: bool) -> list[Mask]:
+    """Those on which the target may fail. A recipe that holds adds none to the source's."""
+    added = predicted.unspecified if isinstance(predicted, Values) and not holds else []
+    return [*case.expected.unspecified, *added]
+
+
 def try_recipe(worker: Worker, runtime: Runtime, recipe: Json, cases: Sequence[HardCase]) -> Counter[str]:
     """A recipe that holds must give the source's results, and any recipe what opsem predicts for it."""
     holds = runtime.verdict_on(recipe) in HOLDING
@@ -106,6 +120,9 @@ def try_recipe(worker: Worker, runtime: Runtime, recipe: Json, cases: Sequence[H
         predicted, tolerance = prediction(graph, case)
         inputs = [replace(each, quantization={}) for each in case.call.tensors]
         real = worker.run(Call("graph.run", inputs, {"graph": graph_of(graph)}, runtime.backend))
+        if not isinstance(real, list) and any(each.any() for each in open_elements(case, predicted, holds)):
+            tally["cases left out"] += 1
+            continue
         found = [f"against the source, {each}" for each in faults(case, real)] if holds else []
         if isinstance(predicted, Values) and not predicted.unspecified[0].all():
             claim = HardCase(case.call, predicted, tolerance or case.tolerance)

@@ -41,5 +41,5 @@ def model_of(graph: Graph, inputs: list[Tensor]) -> Any:
 
 def run(call: Call) -> list[Tensor]:
     inputs = [base.to_openvino(tensor) for tensor in call.tensors]
-    with refusals({"^RuntimeError": "value"}):
+    with refusals({"^RuntimeError|division by zero|overflow": "value"}):
         return base.run_model(model_of(call.attrs["graph"], call.tensors), inputs, call.backend)
