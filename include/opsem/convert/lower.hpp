@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "opsem/convert/calibrate.hpp"
 #include "opsem/convert/lower/accuracy.hpp"
+#include "opsem/convert/lower/top_calibration.hpp"
 #include "opsem/convert/to_top.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -14,7 +14,7 @@ namespace detail {
 
 inline Status check_request(const Graph& graph, const Target& target, const LowerOptions& options) {
   const bool is_int8 = options.precision == DType::int8;
-  const std::string first = concat(graph.nodes[0].op.spelling().op, ' ', Quoted{graph.nodes[0].outputs[0]});
+  const std::string first = label_of(graph.nodes[0]);
   if (!contains(target.precisions, options.precision))
     return unsupported(first, ": ", target.name, " has no precision ", options.precision,
                        "; it needs one of ", target.precisions);
@@ -40,19 +40,6 @@ inline Status settle_inputs(Graph& graph, Span<Tensors> samples) {
   return status;
 }
 
-inline Result<Calibration> calibration_for(const Graph& top, const LowerOptions& options) {
-  Calibration calibration = options.calibration;
-  if (options.precision != DType::int8 || !calibration.empty()) return calibration;
-  const std::size_t total = options.samples.size();
-  for (std::size_t index = 0; index < total; ++index) {
-    if (options.progress) options.progress(index, total);
-    const Status status = calibrate(top, options.samples[index], calibration);
-    if (!status) return invalid("sample ", index + 1, ": ", status.message());
-  }
-  if (options.progress) options.progress(total, total);
-  return calibration;
-}
-
 inline Result<Lowered> lower_with(Graph graph, const Target& target, const LowerOptions& options,
                                   FindOperator find) {
   Status status = Wiring::of(graph).status();
@@ -61,12 +48,11 @@ inline Result<Lowered> lower_with(Graph graph, const Target& target, const Lower
   if (!status) return status;
   // What has no Top form goes on to the target, and so does whatever the target has a pattern of its own for.
   Target top = top_target();
-  top.patterns.insert(top.patterns.begin(), {"", dtypes::float32, keep_node});
-  for (const Pattern& pattern : target.patterns) {
-    if (!pattern.op.empty()) top.patterns.push_back({pattern.op, dtypes::float32, keep_node});
-  }
-  const auto mapped = map_to_top(std::move(graph), top, find);
-  const auto calibration = mapped ? calibration_for(*mapped, options) : mapped.status();
+  top.keeps = [](const Node&) { return true; };
+  for (const Pattern& pattern : target.patterns)
+    top.patterns.push_back({pattern.op, dtypes::float32, keep_node});
+  const auto mapped = map_to_top(graph, top, find);
+  const auto calibration = mapped ? calibration_for(graph, *mapped, options) : mapped.status();
   return calibration ? apply_patterns(*mapped, target, options, *calibration, find) : calibration.status();
 }
 

@@ -54,9 +54,10 @@ class Draft {
     return name;
   }
 
-  /// Inference checks it at once. Its outputs get fresh names.
-  Result<Names> add_node(const std::string& stem, const Operator& op, Names inputs,
-                         std::size_t output_count) {
+  /// Inference checks it at once. Its outputs get fresh names, which end in the operator's name, or in the
+  /// type if it only converts a value.
+  Result<Names> add_node(const std::string& stem, const Operator& op, Names inputs, std::size_t output_count,
+                         bool is_cast) {
     while (!inputs.empty() && inputs.back().empty()) inputs.pop_back();
     TensorTypes given;
     for (const std::string& name : inputs) {
@@ -66,9 +67,12 @@ class Draft {
     }
     const auto inferred = op.infer(given);
     if (!inferred) return inferred.status();
+    const std::string_view full_name = op.spelling().op;
     Names outputs;
     for (std::size_t index = 0; index < std::min(output_count, inferred->size()); ++index) {
-      outputs.push_back(fresh(concat(stem, '_', (*inferred)[index].dtype)));
+      const std::string_view ending =
+          is_cast ? name_of((*inferred)[index].dtype) : full_name.substr(full_name.rfind('.') + 1);
+      outputs.push_back(fresh(concat(stem, '_', ending)));
       types_[outputs.back()] = (*inferred)[index];
       types_[outputs.back()].constant.reset();
     }

@@ -15,7 +15,8 @@ OPSEM_BEGIN_NAMESPACE
 struct LowerOptions {
   DType precision = DType::float32;  ///< float32, float16, bfloat16 or int8
 
-  /// For int8. If it is empty, it is gathered from the samples.
+  /// For int8. If it is empty, it is gathered from the samples. If not, they serve only for the steps that
+  /// the mapping to Top adds.
   Calibration calibration = {};
 
   /// Each has a tensor for each input of the graph. The first also settles what the graph leaves open of
@@ -45,8 +46,7 @@ namespace detail {
 
 inline const Pattern* find_pattern(const Target& target, const std::string& op, DType precision) {
   for (auto pattern = target.patterns.rbegin(); pattern != target.patterns.rend(); ++pattern) {
-    if ((pattern->op == op || pattern->op.empty()) && contains(pattern->precisions, precision))
-      return &*pattern;
+    if (pattern->op == op && contains(pattern->precisions, precision)) return &*pattern;
   }
   return nullptr;
 }
@@ -62,6 +62,8 @@ inline Status lower_node(LoweringJob& job, const Node& node, DType asked) {
     Rewriter rewriter(job, node, precision);
     if (const Pattern* pattern = find_pattern(target, op, precision)) {
       pattern->rewrite(rewriter);
+    } else if (precision == target.fallback && target.keeps && target.keeps(node)) {
+      rewriter.keep();
     } else {
       rewriter.fall_back("");
     }
@@ -81,6 +83,15 @@ inline Status lower_node(LoweringJob& job, const Node& node, DType asked) {
   return unsupported(target.name, " has no pattern for it; it needs one for ", tried);
 }
 
+inline std::string label_of(const Node& node) {
+  return concat(node.op.spelling().op, ' ', Quoted{node.outputs[0]});
+}
+
+inline std::string first_reader_of(const Graph& graph, const std::string& input) {
+  const GraphLinks links(graph);
+  return links.readers(input).empty() ? "an unused input" : label_of(*links.readers(input)[0]);
+}
+
 inline Status lower_inputs(LoweringJob& job, const Graph& source, const LowerOptions& options) {
   for (const GraphInput& input : source.inputs) {
     TensorType type = job.source_type(input.name);
@@ -89,7 +100,7 @@ inline Status lower_inputs(LoweringJob& job, const Graph& source, const LowerOpt
       element = {options.precision};
       if (element.is_quantized()) {
         const auto range = job.range_of(input.name);
-        if (!range) return range.status();
+        if (!range) return range.status().within(first_reader_of(source, input.name));
         element = job.target.quantized_type(*range, job.asymmetric);
         if (job.target.tensors_carry_scales)
           type.quantization = Quantization(element.scale, element.zero_point);
@@ -141,8 +152,7 @@ inline Result<Lowered> apply_patterns(const Graph& source, const Target& target,
   Status status = lower_inputs(job, source, options);
   for (const Node& node : source.nodes) {
     if (!status) return status;
-    status =
-        lower_node(job, node, options.precision).within(node.op.spelling().op, ' ', Quoted{node.outputs[0]});
+    status = lower_node(job, node, options.precision).within(label_of(node));
   }
   if (status) status = lower_outputs(job, source, options);
   if (!status) return status;

@@ -79,6 +79,7 @@ struct LoweringJob {
       if (!status) faults.emplace(name, status);
     }
     ranges = target.ranges(source, usable, asymmetric);
+    untied_ranges = target.untied_ranges(source, usable, asymmetric);
   }
 
   /// Catches a pattern or a cast that gives another value than it claims to.
@@ -97,6 +98,7 @@ struct LoweringJob {
   const NamedTypes& types;
   NamedTensors constants;
   RealRanges ranges;
+  RealRanges untied_ranges;
   std::map<std::string, Status> faults;
   bool asymmetric = false;
   Draft draft;

@@ -65,6 +65,13 @@ class Rewriter {
   RealRange range(std::size_t index) { return range_named(source(index)); }
   RealRange output_range() { return range_named(node_.outputs[0]); }
 
+  /// Before the target tied it to another's.
+  RealRange untied_range(const std::string& name) {
+    const RealRange tied = range_named(name);
+    const auto found = job_.untied_ranges.find(name);
+    return found != job_.untied_ranges.end() ? found->second : tied;
+  }
+
   /// At this precision. In int8, an input that is already quantized stays as it is.
   ElementType input_type(std::size_t index) {
     const detail::ValueForm* form = job_.computed_form(source(index));
@@ -201,7 +208,8 @@ class Rewriter {
 
   Names add_node(const Result<Operator>& op, Names inputs, std::size_t output_count) {
     if (is_stopped()) return {};
-    const auto outputs = op ? job_.draft.add_node(stem_, *op, std::move(inputs), output_count) : op.status();
+    const auto outputs =
+        op ? job_.draft.add_node(stem_, *op, std::move(inputs), output_count, is_casting_) : op.status();
     if (outputs) last_added_ = outputs->front();
     fail(outputs.status());
     return outputs ? *outputs : Names();
@@ -233,7 +241,10 @@ class Rewriter {
     if (!target().cast)
       fail(unsupported(target().name, " has no cast from ", from.type.dtype, " to ", type.dtype));
     if (is_stopped()) return from;
-    return recorded(name, {target().cast(*this, from.name, from.type, type), type, from.channels});
+    is_casting_ = true;
+    const std::string result = target().cast(*this, from.name, from.type, type);
+    is_casting_ = false;
+    return recorded(name, {result, type, from.channels});
   }
 
   detail::ValueForm transposed(const std::string& name, const detail::ValueForm& form, Channels channels) {
@@ -248,6 +259,7 @@ class Rewriter {
   DType precision_;
   std::string stem_;
   std::string last_added_;
+  bool is_casting_ = false;
   detail::PatternOutcome outcome_;
 };
 

@@ -32,7 +32,7 @@ enum class Channels : std::uint8_t { first, last };
 
 /// Lowers one operator. A precision is named by its type: float32, float16, bfloat16 or int8.
 struct Pattern {
-  std::string op;  ///< `tpu_mlir.top.Add`; empty for any
+  std::string op;  ///< such as `tpu_mlir.top.Add`
   DTypeSet precisions;
   std::function<void(Rewriter&)> rewrite;
 };
@@ -81,13 +81,21 @@ struct Target {
   /// The last one that fits an operator and a precision applies.
   Patterns patterns;
 
+  using RangeRule = std::function<RealRanges(const Graph& top, const Calibration&, bool asymmetric)>;
+
   /// The range that each value is quantized over. A target may tie one value's to another's.
-  std::function<RealRanges(const Graph& top, const Calibration&, bool asymmetric)> ranges =
-      detail::ranges_as_calibrated;
+  RangeRule ranges = detail::ranges_as_calibrated;
+
+  /// The same before any is tied, for a pattern that decides by them.
+  RangeRule untied_ranges = detail::ranges_as_calibrated;
+
   std::function<ElementType(const RealRange&, bool asymmetric)> quantized_type = detail::type_by_sign;
 
   /// Needed only if a pattern asks for `Channels::last`. Axis i of the result is axis order[i] of the value.
   std::function<std::string(Rewriter&, const std::string& value, const Shape& order)> transpose = {};
+
+  /// Whether a node that has no pattern may stay as it is, in float32 between casts.
+  std::function<bool(const Node&)> keeps = {};
 
   std::optional<LocalMemory> memory = {};
 

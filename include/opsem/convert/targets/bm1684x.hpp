@@ -14,6 +14,7 @@ inline Target bm1684x() {
   Target target = {"bm1684x", dtypes::float32 | dtypes::half_floats | dtypes::int8, DType::float32,
                    detail::bm1684x_cast, detail::bm1684x_elementwise_patterns()};
   target.ranges = detail::TpuMlirRanges::on_bm1684x;
+  target.untied_ranges = detail::TpuMlirRanges::untied;
   target.memory = local_memories::bm1684x;
   return target.with(detail::tpu_layout_patterns(target.name)).with(detail::bm1684x_product_patterns());
 }

@@ -14,6 +14,7 @@ inline Target cv18xx() {
   Target target = {"cv18xx", dtypes::bfloat16 | dtypes::int8, DType::bfloat16, detail::cv18xx_cast,
                    detail::cv18xx_elementwise_patterns()};
   target.ranges = detail::TpuMlirRanges::on_cv18xx;
+  target.untied_ranges = detail::TpuMlirRanges::untied;
   target.has_zero_points = false;
   target.memory = local_memories::cv183x;
   return target.with(detail::tpu_layout_patterns(target.name)).with(detail::cv18xx_product_patterns());

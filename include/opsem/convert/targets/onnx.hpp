@@ -163,6 +163,12 @@ inline void lower_permute(Rewriter& r) {
   r.finish(r.add("onnx.Transpose", {r.input(0, type)}, {{"perm", r.attribute("order")}}), type);
 }
 
+/// As in ONNX Runtime's quantizer, an operator of ONNX's that has no pattern stays in float32.
+inline bool is_onnx(const Node& node) {
+  const std::string& op = node.op.spelling().op;
+  return is_one_of(op.substr(0, op.find('.')), "onnx|onnxruntime");
+}
+
 }  // namespace detail::onnx_target
 
 namespace targets {
@@ -183,6 +189,7 @@ inline Target onnx() {
                                           {"MaxPool", all, lower_max_pool},
                                           {"Reshape", all, lower_reshape},
                                           {"Permute", all, lower_permute}});
+  target.keeps = is_onnx;
   target.quantized_type = [](const RealRange& range, bool asymmetric) {
     return detail::byte_type(DType::uint8, range, asymmetric);
   };

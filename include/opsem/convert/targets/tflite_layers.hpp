@@ -168,7 +168,8 @@ inline void lower_max_pool(Rewriter& r) {
   finish_image(r, add_pool(r, image, "tflite.MAX_POOL_2D", "tensorflow.MaxPool"));
 }
 
-/// SAME leaves the padding out of an average, and a padded input has it in.
+/// SAME leaves the padding out of an average, and a padded input has it in. No correction is below 1, so it
+/// does no harm that a ReLU clamps before it too.
 inline void lower_average_pool(Rewriter& r) {
   Image image(r);
   if (is_int8(r) && is_global(image.windows) && !r.flag("do_relu")) {
@@ -178,8 +179,6 @@ inline void lower_average_pool(Rewriter& r) {
   }
   const bool counts_padding = r.flag("count_include_pad");
   const bool needs_correction = !counts_padding && image.windows.is_padded() && !image.is_padded_as_same();
-  if (needs_correction && r.flag("do_relu"))
-    r.fail(unsupported("with this padding, tflite needs the ReLU as a node of its own"));
   image.pad(r, 0, !counts_padding);
   std::string average = add_pool(r, image, "tflite.AVERAGE_POOL_2D", "tensorflow.AvgPool");
   if (needs_correction) {

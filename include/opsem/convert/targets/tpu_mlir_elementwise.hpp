@@ -1,6 +1,7 @@
 // What TPU-MLIR's patterns for elementwise operators have in common on both chips.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -89,10 +90,11 @@ inline double coefficient(const Rewriter& r, std::size_t index) {
   return index < list.reals().size() ? list.reals()[index] : 1;
 }
 
-/// The tool keeps a Sub out of int8 if an operand reaches further than the result.
+/// The tool keeps a Sub out of int8 if an operand reaches further than the result, before it ties any range.
 inline bool outreaches_result(Rewriter& r) {
-  const auto reach = [](const RealRange& range) { return cast<float>(range.magnitude()); };
-  return reach(r.range(0)) > reach(r.output_range()) || reach(r.range(1)) > reach(r.output_range());
+  const auto reach = [&](const std::string& name) { return cast<float>(r.untied_range(name).magnitude()); };
+  const Node& node = r.node();
+  return std::max(reach(node.inputs[0]), reach(node.inputs[1])) > reach(node.outputs[0]);
 }
 
 inline constexpr std::string_view outreaching = "an operand's range is wider than the result's";

@@ -22,19 +22,28 @@ class TpuMlirRanges {
   static RealRanges on_cv18xx(const Graph& top, const Calibration& calibration, bool asymmetric) {
     return TpuMlirRanges(top, true).run(calibration, asymmetric);
   }
+  static RealRanges untied(const Graph& top, const Calibration& calibration, bool asymmetric) {
+    TpuMlirRanges all(top, false);
+    all.import_table(calibration, asymmetric);
+    return all.ranges_;
+  }
 
  private:
   using Rule = void (TpuMlirRanges::*)(const Node&);
 
   TpuMlirRanges(const Graph& top, bool is_cv18xx) : top_(top), links_(top), is_cv18xx_(is_cv18xx) {}
 
-  RealRanges run(const Calibration& calibration, bool asymmetric) {
+  void import_table(const Calibration& calibration, bool asymmetric) {
     for (const auto& [name, entry] : calibration) {
       if (links_.constant(name) != nullptr) continue;
       RealRange range = imported(links_.producer(name), entry, asymmetric);
       if (is_cv18xx_) range.min = -range.max;
       ranges_[name] = range;
     }
+  }
+
+  RealRanges run(const Calibration& calibration, bool asymmetric) {
+    import_table(calibration, asymmetric);
     settle(&TpuMlirRanges::pass_through_layout);
     settle(&TpuMlirRanges::keep_sign);
     if (!is_cv18xx_) settle(&TpuMlirRanges::keep_sign_of_product);

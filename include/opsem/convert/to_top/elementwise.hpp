@@ -63,11 +63,16 @@ inline std::string top_relu(Rewriter& r, const std::string& value, double limit 
 }
 
 /// The part of x above zero, less the part of -x above zero: one of the two is zero, so nothing is rounded.
+/// In int8 a chip clamps only by saturating, so each limit is fused into a product, which has a range of its
+/// own.
 inline void bounds_to_top(Rewriter& r, double min, double max) {
   if (!(min <= 0 && max > 0)) return r.fall_back("it needs a lower bound up to 0 and an upper bound above 0");
-  const std::string above = top_relu(r, top_input(r, 0), max);
-  r.finish(min == 0 ? above
-                    : add_top(r, "Sub", {above, top_relu(r, top_scaled(r, top_input(r, 0), -1), -min)}));
+  const std::string x = top_input(r, 0);
+  if (min == 0) return r.finish(top_relu(r, x, max));
+  const auto part = [&](double sign, double limit) {
+    return top_relu(r, add_top(r, "Mul", {x, r.add_constant("sign", {}, {}, {sign})}), limit);
+  };
+  r.finish(add_top(r, "Sub", {part(1, max), part(-1, -min)}));
 }
 
 inline void relu_to_top(Rewriter& r) { bounds_to_top(r, 0, HUGE_VAL); }

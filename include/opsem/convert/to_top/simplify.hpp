@@ -38,9 +38,8 @@ inline void fold_constants(Graph& graph) {
   graph.nodes = std::move(kept);
 }
 
-/// Top's pools have a `do_relu` too, but the tool never fuses into them.
 inline std::optional<Node> with_relu(const Node& first, const Node& relu) {
-  if (!is_top(&relu, "Relu") || !is_top(&first, "Add|Sub|Mul|Conv|MatMul")) return {};
+  if (!is_top(&relu, "Relu") || !is_top(&first, "Add|Sub|Mul|Conv|MatMul|AvgPool|MaxPool")) return {};
   double limit = real_attribute(relu, "relu_limit");
   const double earlier = real_attribute(first, "do_relu") != 0 ? real_attribute(first, "relu_limit") : 0;
   if (earlier > 0 && (limit <= 0 || earlier < limit)) limit = earlier;
