@@ -224,10 +224,11 @@ inline std::string add_banded_average(Rewriter& r, std::int64_t rows, double thr
   Names bands;
   for (std::int64_t first = 0; first < x[2] && !r.is_stopped(); first += rows) {
     const std::int64_t end = std::min(first + rows, x[2]);
-    const std::string band = write.add("Slice", {r.input(0)},
-                                       {{"offset", AttributeValue::list_of(Shape{0, 0, first, 0})},
-                                        {"steps", {1, 1, 1, 1}},
-                                        {"ends", {x[0], x[1], end, x[3]}}});
+    const std::string band =
+        write.add("Slice", {r.input(0)},
+                  {{"offset", AttributeValue::list_of(Shape{0, 0, first, 0})},
+                   {"steps", {1, 1, 1, 1}},
+                   {"ends", AttributeValue::list_of(Shape{INT64_MAX, INT64_MAX, end, INT64_MAX})}});
     if (bands.size() == 8) bands = {write.add("Concat", bands, {{"axis", 2}})};  // It takes no more at once.
     bands.push_back(add_pool(r, band, threshold, covering(end - first, x[3])));
   }
@@ -236,16 +237,31 @@ inline std::string add_banded_average(Rewriter& r, std::int64_t rows, double thr
   return add_pool(r, write.add("Concat", bands, {{"axis", 2}}), own, all);
 }
 
-/// Over each plane, and then across the planes.
+/// The chip's pools have no ReLU, and the one that the tool adds has no limit.
+inline std::string rectified(Rewriter& r, const std::string& y) {
+  return r.flag("do_relu") ? writer(r).add("Relu", {y}, with_output_type({}, r.output_type())) : y;
+}
+
+/// It stays on the pool, where it does nothing.
+inline Attributes relu_limit(Rewriter& r) {
+  return r.precision() == DType::int8 ? Attributes() : r.attributes("relu_limit");
+}
+
+/// Over each plane, and then across the planes. A maximum has a ReLU after each.
 inline std::string add_volume_pool(Rewriter& r, const FusedWindows& all) {
   const auto write = writer(r);
   const Shape x = r.shape(0);
+  const auto pool = [&](const std::string& input, const FusedWindows& windows) {
+    const std::string y = add_pool(r, input, 0, windows, relu_limit(r));
+    return write.averages() ? y : rectified(r, y);
+  };
   const std::string planes =
-      add_pool(r, write.reshape(r.input(0), {x[0] * x[1], x[2], x[3], x[4]}), 0, all.without_first_axis());
-  const std::string y =
-      add_pool(r, write.permute(planes, {0, 2, 3, 1}), 0,
-               {{1, all.kernel[0]}, {1, all.strides[0]}, {1, 1}, {0, all.pads[0], 0, all.pads[3]}});
-  return write.reshape(write.permute(y, {0, 3, 1, 2}), r.output_shape());
+      pool(write.reshape(r.input(0), {x[0] * x[1], x[2], x[3], x[4]}), all.without_first_axis());
+  const std::string across =
+      pool(write.permute(planes, {0, 2, 3, 1}),
+           {{1, all.kernel[0]}, {1, all.strides[0]}, {1, 1}, {0, all.pads[0], 0, all.pads[3]}});
+  const std::string y = write.reshape(write.permute(across, {0, 3, 1, 2}), r.output_shape());
+  return write.averages() ? rectified(r, y) : y;
 }
 
 inline void lower_pool(Rewriter& r) {
@@ -255,14 +271,12 @@ inline void lower_pool(Rewriter& r) {
   if (is_int8 && write.averages() && windows.rank() == 3)
     return r.fall_back("the chip has no 3-d average of integers");
   if (r.is_stopped()) return;
+  if (windows.rank() == 3) return write.finish(add_volume_pool(r, windows));
   const double threshold = is_int8 ? r.range(0).max : 0;
   const auto rows = write.averages() ? band_rows(r.shape(0), r.output_shape()) : std::nullopt;
-  const std::string y = rows ? add_banded_average(r, *rows, threshold)
-                        : windows.rank() == 3
-                            ? add_volume_pool(r, windows)
-                            : add_pool(r, r.input(0), threshold, windows, write.dropped_axes());
-  // The chip's pools have no ReLU, and the one that the tool adds has no limit.
-  write.finish(r.flag("do_relu") ? write.add("Relu", {y}, with_output_type({}, r.output_type())) : y);
+  write.finish(
+      rectified(r, rows ? add_banded_average(r, *rows, threshold)
+                        : add_pool(r, r.input(0), threshold, windows, write.dropped_axes(relu_limit(r)))));
 }
 
 }  // namespace detail::cv18xx_products

@@ -79,7 +79,8 @@ struct ConvBuffer {
     const bool joins_both = height.taps > 1 && width.taps > 1 && fit(height.taps * width.taps);
     const bool joins_columns =
         joins_both || (fit(width.taps) && (height.taps < width.taps || !fit(height.taps)));
-    const bool joins_rows = joins_both || (!joins_columns && fit(height.taps));
+    const bool rows_fit_lanes = height.taps > 1 && filter.c * height.taps <= memory.lanes;
+    const bool joins_rows = joins_both || (!joins_columns && rows_fit_lanes);
     if (!joins_rows && !joins_columns) return 0;
     const std::int64_t taps = (joins_rows ? height.taps : 1) * (joins_columns ? width.taps : 1);
     const std::int64_t pixels = (joins_rows ? out.h : in.h) * (joins_columns ? out.w : in.w);
