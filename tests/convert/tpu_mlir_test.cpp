@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -57,6 +58,7 @@ class Replay {
     CHECK(told(values.status()) == "value");
     if (!values) return;
     values_ = *values;
+    for (const auto& constant : lowered->graph.constants) constants_.insert(constant.name);
     compare_nodes(lowered->graph);
     ++counts_.models;
   }
@@ -157,9 +159,10 @@ class Replay {
 
   void compare_buffer(const Node& node, const Json& theirs) {
     TensorTypes types;
-    for (const std::string& name : node.inputs)
-      types.push_back(name.empty() ? TensorType()
-                                   : values_.at(name).type().with_constant(values_.at(name).view()));
+    for (const std::string& name : node.inputs) {
+      types.push_back(name.empty() ? TensorType() : values_.at(name).type());
+      if (constants_.count(name) != 0) types.back().constant = values_.at(name).view();
+    }
     const auto local = LocalOperator::of(node.op, types);
     CHECK(told(local.status()) == "value");
     if (!local) return;
@@ -176,6 +179,7 @@ class Replay {
   Counts& counts_;
   Tensors activations_;
   NamedTensors values_;
+  std::set<std::string> constants_;
 };
 
 TEST_CASE("opsem lowers as TPU-MLIR lowers") {
@@ -192,6 +196,47 @@ TEST_CASE("opsem lowers as TPU-MLIR lowers") {
     MESSAGE(counts.models, " models: ", counts.weights, " weights and table entries, ", counts.elements,
             " results and ", counts.buffers, " buffer sizes compared");
   }
+}
+
+Result<Lowered> lowered_alone(const char* op, const Shape& x, const Target& target, DType precision,
+                              const Reals& weights = {}) {
+  Graph graph = {{{"x", {DType::float32, x}}}, {}, {{find(op).value(), {"x"}, {"y"}}}, {"y"}};
+  if (!weights.empty()) {
+    graph.constants.push_back({"w", tensor_of_reals(DType::float32, {2, 1}, weights).value()});
+    graph.nodes[0].inputs.emplace_back("w");
+  }
+  LowerOptions options;
+  options.precision = precision;
+  std::istringstream table("x 1 -1 1\ny 1 -1 1\n");
+  options.calibration = read_calibration_table(table).value();
+  return lower(graph, target, options);
+}
+
+constexpr const char* global_average = "tpu_mlir.top.AvgPool(kernel_shape=[],strides=[],pads=[])";
+
+// Too large to record. Of 129 rows, 127 fit a lane, and only the other two are not 0.
+TEST_CASE("CV18xx's short last band of an average counts as much as the first") {
+  Reals x(std::size_t{129} * 128);
+  std::fill(x.end() - 256, x.end(), 1.0);
+  const Tensors input = {tensor_of_reals(DType::float32, {1, 1, 129, 128}, x).value()};
+  const auto average = [&](const Target& target) {
+    const Graph graph =
+        lowered_alone(global_average, input[0].shape(), target, DType::bfloat16).value().graph;
+    return reals_of(evaluate_values(graph, input).value().at(graph.outputs[0]))[0];
+  };
+  CHECK(average(targets::cv18xx()) == 0.5);
+  CHECK(average(targets::bm1684x()) == 254.0 / 16384);  // the bfloat16 nearest to 2 / 129
+}
+
+TEST_CASE("a product or pool that a chip cannot take is an error that says why") {
+  const auto says = [](const Result<Lowered>& lowered, const char* reason) {
+    CHECK_MESSAGE(lowered.status().message().find(reason) != std::string::npos, told(lowered.status()));
+  };
+  for (const Target& target : {targets::bm1684x(), targets::cv18xx()}) {
+    says(lowered_alone("tpu_mlir.top.MatMul", {1, 2}, target, DType::int8, {1, NAN}), "must be finite");
+    says(lowered_alone("tpu_mlir.top.MatMul", {1, 2}, target, DType::int8, {1, INFINITY}), "must be finite");
+  }
+  says(lowered_alone(global_average, {1, 1, 1, 20000}, targets::cv18xx(), DType::int8), "32 KiB a lane");
 }
 
 }  // namespace

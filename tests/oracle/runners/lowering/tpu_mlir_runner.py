@@ -47,7 +47,7 @@ def local_buffers(lowered: str) -> dict[str, dict[str, Any]]:
     """For each operator in a layer group, the bytes a lane of its buffer, and its largest tile if it is cut."""
     buffers = {}
     for each in text.operations(tools.optimize(lowered, *TO_FINAL)):
-        if (group := each.attrs.get("ginfo")) and each.op not in ("tpu.Load", "tpu.Store"):
+        if (group := each.attrs.get("ginfo")) and each.op not in ("tpu.Load", "tpu.Store", "tpu.Reshape"):
             slices = [group.get(f"{axis}_slice") or [1] for axis in "nchw"]
             buffers[each.name] = {"bytes": group["buffer_size"]}
             if any(len(sizes) > 1 for sizes in slices):
@@ -62,6 +62,12 @@ def own_attributes(operation: text.Operation) -> dict[str, Any]:
         attrs["scale"] = float(np.float32(attrs.pop("param")["scale"]))
     if attrs.get("shape") == []:  # A Reshape that the tool adds has only its result's type.
         attrs["shape"] = list(operation.result.shape or ())
+    if (
+        operation.op == "tpu.Concat"
+        and set(attrs.get("multipliers", ())) == {1}
+        and not any(attrs["rshifts"])
+    ):
+        del attrs["multipliers"], attrs["rshifts"]  # It only copies, as opsem's does.
     return attrs
 
 
