@@ -97,22 +97,6 @@ class IdentifyReport {
  private:
   static constexpr std::size_t most_rows = 8;
 
-  /// Its other names, and the frameworks and backends that use it.
-  static std::string also_known_as(const Candidate& candidate) {
-    std::vector<std::string> names(candidate.presets.begin(), candidate.presets.end());
-    for (const std::string& user : candidate.users) {
-      const std::size_t slash = user.find('/');
-      const std::string name =
-          user.substr(0, user.find('.')) + (slash != std::string::npos ? user.substr(slash) : "");
-      if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
-    }
-    std::string list;
-    for (const std::string& name : names) {
-      if (name != candidate.name) detail::append_item(list, name);
-    }
-    return list;
-  }
-
   Shape index_of(const Counterexample& example) const {
     return coordinates_of(static_cast<std::int64_t>(example.position), shape_);
   }
@@ -166,7 +150,7 @@ class IdentifyReport {
     Members all;
     for (const Candidate& candidate : result_.fitting) {
       all.push_back(&candidate);
-      if (candidate.is_known()) known.push_back({candidate.name, also_known_as(candidate)});
+      if (candidate.is_known()) known.push_back({candidate.name, identification::also_known_as(candidate)});
     }
     if (known.empty()) {
       std::cout << "\nNo known scheme fits.\n";
@@ -190,7 +174,7 @@ class IdentifyReport {
       }
       auto& row = table.emplace_back(cells_of(example));
       row.insert(row.begin(), {candidate.name, concat(*candidate.mismatches)});
-      row.push_back(also_known_as(candidate));
+      row.push_back(identification::also_known_as(candidate));
     }
     if (table.size() > 1) {
       std::cout << "\nRuled out, each with its smallest counterexample:\n";

@@ -55,7 +55,8 @@ class Readings {
     const Vector<Multiplier>& multipliers = stored.of(scheme);
     std::size_t mismatches = 0;
     std::int64_t largest_error = 0;
-    for (const Sample& sample : samples_[static_cast<std::size_t>(candidate.accumulation)]) {
+    const std::size_t sums = std::min(static_cast<std::size_t>(candidate.accumulation), samples_.size() - 1);
+    for (const Sample& sample : samples_[sums]) {
       const Multiplier& by = multipliers[sample.channel];
       const std::int32_t predicted = target.predict(scheme, sample.accumulator, by);
       if (predicted == sample.output || fits_after_overflow(scheme, sample, by)) continue;

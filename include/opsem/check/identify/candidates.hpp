@@ -248,6 +248,22 @@ class Census {
   }();
 };
 
+/// Its other names, and the frameworks and backends that use it.
+inline std::string also_known_as(const Candidate& candidate) {
+  Vector<std::string> names = candidate.presets;
+  for (const std::string& user : candidate.users) {
+    const std::size_t slash = user.find('/');
+    const std::string name =
+        user.substr(0, user.find('.')) + (slash != std::string::npos ? user.substr(slash) : "");
+    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+  }
+  std::string list;
+  for (const std::string& name : names) {
+    if (name != candidate.name) append_item(list, name);
+  }
+  return list;
+}
+
 /// A stored multiplier depends only on the composition and the format, which few candidates differ in.
 class StoredMultipliers {
  public:
