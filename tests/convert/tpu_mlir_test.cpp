@@ -1,5 +1,6 @@
 // Replays what the real TPU-MLIR made of one-operator models. OPSEM_LOWERINGS names a folder of fresh ones.
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -162,6 +163,10 @@ class Replay {
     for (const std::string& name : node.inputs) {
       types.push_back(name.empty() ? TensorType() : values_.at(name).type());
       if (constants_.count(name) != 0) types.back().constant = values_.at(name).view();
+      if (theirs.contains("shape") && types.back().shape == values_.at(node.outputs[0]).shape()) {
+        types.back().shape = Shape::of(theirs["shape"].get<std::vector<std::int64_t>>());
+        types.back().constant.reset();
+      }
     }
     const auto local = LocalOperator::of(node.op, types);
     CHECK(told(local.status()) == "value");
@@ -237,6 +242,60 @@ TEST_CASE("a product or pool that a chip cannot take is an error that says why")
     says(lowered_alone("tpu_mlir.top.MatMul", {1, 2}, target, DType::int8, {1, INFINITY}), "must be finite");
   }
   says(lowered_alone(global_average, {1, 1, 1, 20000}, targets::cv18xx(), DType::int8), "32 KiB a lane");
+}
+
+// The expected values are from an exact model of each search, in Python.
+TEST_CASE("each multiplier search has its own answer") {
+  const auto is = [](Fraction got, int multiplier, int shift) {
+    return got.multiplier == multiplier && got.shift == shift;
+  };
+  CHECK(is(nearest_fraction(0.1F), 13421773, 27));
+  CHECK(is(nearest_fraction(1e-6F), 537, 29));
+  CHECK(is(nearest_fraction(0.1F, 8), 51, 9));
+  CHECK(is(nearest_fraction(127 / 128.0F, 8), 1, 0));
+  CHECK(is(truncated_fraction(0.1), 102, 10));
+  CHECK(is(truncated_fraction(200), 127, 0));
+  CHECK(is(q31_fraction(0.1), 1717986918, 3));
+}
+
+// The real tool gave these types on both chips.
+TEST_CASE("an Add leaves int8 by the ranges in the table, before a factor has scaled them") {
+  const TensorType type = {DType::float32, {1, 2, 2, 2}};
+  const auto stays_int8 = [&](const Target& target, double factor, double reach) {
+    const Graph graph = {{{"a", type}, {"b", type}},
+                         {{"c", tensor_of_reals(DType::float32, {1}, {factor}).value()}},
+                         {{find("tpu_mlir.top.Mul").value(), {"a", "c"}, {"m"}},
+                          {find("tpu_mlir.top.Add").value(), {"m", "b"}, {"y"}}},
+                         {"y"}};
+    LowerOptions options = {DType::int8, {{"a", {1, -1, 1}}, {"b", {1, -1, 1}}, {"y", {2, -2, 2}}}};
+    options.calibration["m"] = {reach, -reach, reach};
+    options.lowers_outputs = true;
+    return infer_values(lower(graph, target, options).value().graph).value().at("y").dtype == DType::int8;
+  };
+  for (const Target& target : {targets::bm1684x(), targets::cv18xx()}) {
+    CHECK(stays_int8(target, 1000, 1));
+    CHECK(stays_int8(target, 1.5, 64));
+    CHECK_FALSE(stays_int8(target, 1.5, 64.01));
+  }
+}
+
+TEST_CASE("a lowering keeps the ReLU and the reversal that TPU-MLIR can lose") {
+  const Tensor x = tensor_of_reals(DType::float32, {4}, {-4, -1, 2, 4}).value();
+  const auto check = [&](const char* op, const Reals& want) {
+    const Tensor number = tensor_of_reals(DType::float32, {1}, {-2}).value();
+    const Graph graph = {{{"x", x.type()}}, {{"c", number}}, {{find(op).value(), {"x", "c"}, {"y"}}}, {"y"}};
+    for (const Target& target : {targets::bm1684x(), targets::cv18xx()}) {
+      for (const DType precision : {DType::bfloat16, DType::int8}) {
+        INFO(op, " for ", target.name, " in ", name_of(precision));
+        const Graph lowered = lower(graph, target, {precision, {}, {{x}}}).value().graph;
+        const Reals got = reals_of(evaluate_values(lowered, {x}).value().at("y"));
+        for (std::size_t at = 0; at < want.size(); ++at) CHECK(std::abs(got[at] - want[at]) < 0.1);
+      }
+    }
+  };
+  check("tpu_mlir.top.Mul(do_relu=true, relu_limit=6)", {6, 2, 0, 0});
+  check("tpu_mlir.top.Sub(is_reverse=true)", {2, -1, -4, -6});
+  check("tpu_mlir.top.Div(is_reverse=true)", {0.5, 2, -1, -0.5});
 }
 
 }  // namespace

@@ -40,6 +40,14 @@ inline Status settle_inputs(Graph& graph, Span<Tensors> samples) {
   return status;
 }
 
+inline Result<Graph> rewritten(const Graph& top, const Target& target, FindOperator find) {
+  Target rewriting = {target.name, dtypes::float32, DType::float32, {}, target.rewrites};
+  rewriting.keeps = [](const Node&) { return true; };
+  auto changed = apply_patterns(top, rewriting, {}, {}, find);
+  if (!changed) return changed.status();
+  return std::move(changed->graph);
+}
+
 inline Result<Lowered> lower_with(Graph graph, const Target& target, const LowerOptions& options,
                                   FindOperator find) {
   Status status = Wiring::of(graph).status();
@@ -51,7 +59,8 @@ inline Result<Lowered> lower_with(Graph graph, const Target& target, const Lower
   top.keeps = [](const Node&) { return true; };
   for (const Pattern& pattern : target.patterns)
     top.patterns.push_back({pattern.op, dtypes::float32, keep_node});
-  const auto mapped = map_to_top(graph, top, find);
+  auto mapped = map_to_top(graph, top, find);
+  if (mapped && !target.rewrites.empty()) mapped = rewritten(*mapped, target, find);
   const auto calibration = mapped ? calibration_for(graph, *mapped, options) : mapped.status();
   return calibration ? apply_patterns(*mapped, target, options, *calibration, find) : calibration.status();
 }

@@ -55,6 +55,7 @@ struct InterpretedOperands {
   float offset = 0;
   int left_shift = 0;
   const float* tables[2] = {};  ///< of 256 entries
+  double constant = 0;
 };
 
 /// x86's conversion, which gives the lowest value for anything beyond.
@@ -146,6 +147,36 @@ struct ProductByFraction : InterpretedRule<2> {
   }
 };
 
+struct SumWithConstant : InterpretedRule<1> {
+  static constexpr std::string_view name = "sum_with_constant";
+  static constexpr std::string_view summary = "x + const_val in float64, rounded to float32";
+  static auto prepare(const Parameters& with) {
+    return [with](float x) { return with.rectified(cast<float>(x + with.constant)); };
+  }
+};
+
+struct ProductWithConstant : InterpretedRule<1> {
+  static constexpr std::string_view name = "product_with_constant";
+  static constexpr std::string_view summary = "x * const_val in float32";
+  static auto prepare(const Parameters& with) {
+    return [factor = cast<float>(with.constant)](float x) { return x * factor; };
+  }
+};
+
+struct ShiftedSumWithConstant : InterpretedRule<1> {
+  static constexpr std::string_view name = "shifted_sum_with_constant";
+  static constexpr std::string_view summary =
+      "the centred input * multiplier + const_val, truncated, then shifted; no zero point is added";
+  static auto prepare(const Parameters& with) {
+    return [with, unshifted = Parameters::Side{1, with.x.zero_point, {with.x.by.multiplier, 0}}](float x) {
+      const std::int64_t sum =
+          to_integer(cast<double>(with.rescaled(x, unshifted)) + with.constant, RoundMode::toward_zero);
+      const std::int64_t shifted = times_fraction(sum, {1, with.x.by.shift}, with.product, with.rounding);
+      return with.saturated(with.has_relu && shifted < 0 ? 0 : shifted);
+    };
+  }
+};
+
 struct RectifiedAsStored : InterpretedRule<1> {
   static constexpr std::string_view name = "rectified_as_stored";
   static constexpr std::string_view summary =
@@ -222,15 +253,33 @@ struct ScaleAndSaturate : InterpretedRule<1> {
   }
 };
 
-struct QuantizeByRoundedReciprocal : InterpretedRule<1> {
+template <class Narrow>
+struct QuantizeByReciprocalIn : InterpretedRule<1> {
+  static auto prepare(const Parameters& with) {
+    const auto narrowed = [](float value) { return widen(cast<Narrow>(value)); };
+    return [with, narrowed, inverse = narrowed(cast<float>(1 / with.output_scale))](float x) {
+      return with.saturated(std::round(narrowed(x * inverse)) + cast<float>(with.range.zero_point));
+    };
+  }
+};
+
+struct QuantizeByRoundedReciprocal : QuantizeByReciprocalIn<float> {
   static constexpr std::string_view name = "quantize_by_rounded_reciprocal";
   static constexpr std::string_view summary =
       "x * float32(1 / scale), ties away, plus the zero point; NaN and 2^63 or more give the lowest value";
-  static auto prepare(const Parameters& with) {
-    return [with, inverse = cast<float>(1 / with.output_scale)](float x) {
-      return with.saturated(std::round(x * inverse) + cast<float>(with.range.zero_point));
-    };
-  }
+};
+
+struct QuantizeByFloat16Reciprocal : QuantizeByReciprocalIn<float16> {
+  static constexpr std::string_view name = "quantize_by_float16_reciprocal";
+  static constexpr std::string_view summary =
+      "x * (1 / scale) in float16, ties away, plus the zero point; NaN and an overflow give the lowest value";
+};
+
+struct QuantizeByBfloat16Reciprocal : QuantizeByReciprocalIn<bfloat16> {
+  static constexpr std::string_view name = "quantize_by_bfloat16_reciprocal";
+  static constexpr std::string_view summary =
+      "x * (1 / scale) in bfloat16, ties away, plus the zero point; NaN and 2^63 or more give the lowest "
+      "value";
 };
 
 struct QuantizeInBfloat16 : InterpretedRule<1> {

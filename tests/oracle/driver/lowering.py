@@ -15,7 +15,6 @@ import numpy as np
 
 from driver.casefile import Json, encode_question, encode_tensor, write_cases
 from driver.environment import ORACLE_FOLDER, PROJECT_FOLDER, oracle_home
-from driver.errors import OracleError
 from driver.process import Worker
 from driver.record import SEED
 from driver.suite import Case
@@ -42,7 +41,8 @@ def lowered(models: Iterable[Model]) -> Iterator[Json]:
         for model in models:
             answer = worker.run(model.request)
             if not isinstance(answer, list):
-                raise OracleError(f"TPU-MLIR could not lower {model.id}: {answer}")
+                print(f"left out {model.id}, on which TPU-MLIR fails: {str(answer)[:200]}")
+                continue
             report = cast(Any, answer[0])
             nodes = [encode_node(node, node is report["nodes"][-1]) for node in report["nodes"]]
             question = encode_question(Case(model.id, model.call), TPU_MLIR)

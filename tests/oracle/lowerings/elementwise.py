@@ -27,6 +27,11 @@ FUNCTIONS: dict[str, Any] = {
 }
 BINARY = ("Add", "Sub", "Mul", "Div")
 
+# The variants with a constant operand, and which one that is.
+WEIGHTS = {"weight-first": 0, "x-stretches-weight": 0} | dict.fromkeys(
+    ("weight", "number", "row", "channels", "channels-3d"), 1
+)
+
 
 def values(draw: Drawing, shape: Shape, signed: bool) -> Floats:
     """None is 0, so that they can divide."""
@@ -44,12 +49,17 @@ def entry(draw: Drawing, array: Floats, signed: bool) -> Entry:
 
 
 def shapes(draw: Drawing, count: int, variant: str) -> Sequence[Shape]:
-    full = (draw.integer(1, 2), draw.integer(2, 70), draw.integer(2, 6), draw.integer(2, 9))
+    full: Shape = (draw.integer(1, 2), draw.integer(2, 70), draw.integer(2, 6), draw.integer(2, 9))
     full = full if draw.is_live else (1, 2, 2, 2)
-    channels = (1, full[1], 1, 1)
+    if variant == "rank":
+        full = draw.pick([full[1:2], full[:2], full[:3], (*full[:3], 2, 3)])
+    if variant == "channels-3d":
+        full = full[:3]
+    channels = (full[1] if len(full) > 1 else 1, *[1] * (len(full) - 2))
     if variant.startswith("x-stretches"):
-        return [channels, full]
-    return [full, channels if variant == "y-stretches" else full][:count]
+        return [(1, *channels), full]
+    small = {"y-stretches": (1, *channels), "number": (1,), "row": full[-1:]}
+    return [full, channels if variant.startswith("channels") else small.get(variant, full)][:count]
 
 
 def model(draw: Drawing, op: str, configuration: tuple[str, str, bool], variant: str) -> Model:
@@ -59,6 +69,8 @@ def model(draw: Drawing, op: str, configuration: tuple[str, str, bool], variant:
         values(draw, shape, signed)
         for shape, signed in zip(shapes(draw, len(signs), variant), signs, strict=True)
     ]
+    if variant == "lopsided":
+        arrays[draw.integer(0, 1)] *= draw.pick([64, 4096]) if draw.is_live else 4096
     result = FUNCTIONS[op](*arrays)
     attrs: dict[str, Any] = {}
     if variant in ("relu", "limit"):
@@ -67,31 +79,32 @@ def model(draw: Drawing, op: str, configuration: tuple[str, str, bool], variant:
         result = result.clip(0, attrs.get("relu_limit"))
     if variant == "coeff":
         attrs = {"coeff": draw.pick([[1, -1], [0.5, 2], [-0.75, 1]])}
-    weights = {"weight": [1], "weight-first": [0], "x-stretches-weight": [0]}.get(variant, [])
+    weights = [WEIGHTS[variant]] if variant in WEIGHTS else []
     calibration = {
         f"x{at}": entry(draw, arrays[at], signs[at]) for at in range(len(arrays)) if at not in weights
     }
     calibration["y"] = entry(draw, result, bool(result.min() < 0))
     call = Call(f"tpu_mlir.top.{op}", [Tensor.of(array) for array in arrays], attrs, backend)
     name = "-".join([op, backend, mode, *["asymmetric"] * asymmetric, variant])
-    return Model(name, call, mode, asymmetric, weights, calibration)
+    return Model(name, call, mode, asymmetric, weights, calibration, canonicalizes=True)
 
 
 def variants(op: str, configuration: tuple[str, str, bool], is_live: bool) -> list[str]:
     backend, mode, asymmetric = configuration
     every = is_live or mode == "INT8"
     if op not in BINARY:
-        return ["plain", *["limit"] * (op == "Relu"), *["unsigned"] * is_live]
+        return ["plain", *["limit"] * (op == "Relu"), *["unsigned", "rank"] * is_live]
     chosen = ["plain", "limit", "weight"] if every or op == "Add" else ["plain"]
-    chosen += (
-        ["unsigned"] * (every and op != "Div") + ["relu"] * is_live + ["coeff"] * (every and op == "Add")
-    )
+    chosen += ["unsigned"] * (every and op != "Div") + ["coeff"] * (every and op == "Add")
+    chosen += ["lopsided"] * (mode == "INT8" and (is_live or op == "Add"))
     if is_live or (op == "Sub" and backend == "cv18xx"):
         chosen += ["x-stretches", "y-stretches"]
-    if every and op == "Sub" and not asymmetric:
-        chosen += ["weight-first", "x-stretches-weight"]
-    # The tool aborts on CV18xx's Div by a weight.
-    return [each for each in chosen if (op, backend, each) != ("Div", "cv18xx", "weight")]
+    if is_live or (op in ("Add", "Mul") and mode != "F32"):
+        chosen += ["number", *["channels"] * (every and not asymmetric or is_live)]
+    if is_live or (every and op == "Sub" and not asymmetric):
+        # The tool's importers put a Mul's constant second.
+        chosen += ["weight-first"] * (op != "Mul") + ["x-stretches-weight"]
+    return chosen + ["relu", "rank", "row", "channels-3d"] * is_live
 
 
 def models(draw: Drawing) -> Iterator[Model]:

@@ -14,7 +14,17 @@ VERSION = tools.VERSION
 TABLES = {"tpu.Lut": [1], "tpu.LutBF16": [1, 2]}
 
 
+def rearranged(call: Call) -> Tensor:
+    """The Top operator gives the shape, and the result has the input's type."""
+    x = call.tensors[0]
+    top = replace(call, op=call.op.replace(".tpu.", ".top."), inputs=[Tensor.of(x.array, "float32")])
+    scaling = {"output_scale": x.quantization["scale"][0]} if x.quantization else {}
+    return tools.evaluate(replace(call, attrs={**call.attrs, **scaling}), tools.inferred_shape(top))
+
+
 def run(call: Call) -> list[Tensor]:
+    if call.name.endswith(("Reshape", "Permute")):
+        return [rearranged(call)]
     tables = TABLES.get(call.name, [])
     if call.name == "tpu.GenericCpu":
         attrs = dict(call.attrs)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import re
 import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Mapping, Sequence
 
 from runners.protocol import Call, Tensor
@@ -35,6 +35,7 @@ class Type:
     dtype: str
     shape: tuple[int, ...] | None  # None leaves it to --shape-infer.
     quantization: Mapping[str, Any] = field(default_factory=dict)
+    expressed: str = "float32"  # The type that a Cast quantizes in.
 
     @staticmethod
     def of(tensor: Tensor) -> Type:
@@ -48,7 +49,8 @@ class Type:
         element = ELEMENTS[self.dtype]
         if self.quantization:
             storage = element.replace("si", "i").replace("ui", "u")
-            element = f"!quant.uniform<{storage}:f32, {self.quantization['scale'][0]:.17e}:{self.zero_point}>"
+            scaling = f"{self.quantization['scale'][0]:.17e}:{self.zero_point}"
+            element = f"!quant.uniform<{storage}:{ELEMENTS[self.expressed]}, {scaling}>"
         dims = "*x" if self.shape is None else "".join(f"{dim}x" for dim in self.shape)
         return f"tensor<{dims}{element}>"
 
@@ -57,7 +59,7 @@ class Type:
         match = re.fullmatch(r"tensor<((?:\d+x)*)(.*?)(?:, \d+ : i64)?>", text)
         assert match, text
         shape = tuple(int(dim) for dim in match[1].split("x")[:-1])
-        if uniform := re.fullmatch(r"!quant.uniform<([iu])(\d+):f32, ([^:>]+)(?::(-?\d+))?>", match[2]):
+        if uniform := re.fullmatch(r"!quant.uniform<([iu])(\d+):\w+, ([^:>]+)(?::(-?\d+))?>", match[2]):
             dtype = ("uint" if uniform[1] == "u" else "int") + uniform[2]
             return Type(dtype, shape, {"scale": [float(uniform[3])], "zero_point": [int(uniform[4] or 0)]})
         element = re.sub(r"!quant.calibrated<(\w+)<.*", r"\1", match[2])
@@ -84,7 +86,10 @@ class Definition:
         attributes = {name: kind.rpartition("<")[2] for kind, name in arguments if "Attr" in kind}
         variadic = "Variadic" in listed
         enums = dict(re.findall(r'def (\w+) *: *EnumAttr<\w+, *\w+, *"(\w+)">', tablegen))
-        return Definition(0 if variadic else len(arguments) - len(attributes), attributes, enums)
+        operands = sum(
+            name not in attributes and not kind.startswith("Optional<") for kind, name in arguments
+        )
+        return Definition(0 if variadic else operands, attributes, enums)
 
     def spell(self, name: str, value: Any) -> str:
         kind = self.attributes[name]
@@ -113,7 +118,10 @@ def output_type(call: Call, shape: Sequence[int] | None) -> Type:
     attrs = call.attrs
     scaling = {"scale": [attrs.get("output_scale")], "zero_point": [attrs.get("output_zero_point", 0)]}
     dtype = attrs.get("output_dtype", call.tensors[0].dtype)
-    return Type(dtype, None if shape is None else tuple(shape), scaling if "output_scale" in attrs else {})
+    result = Type(dtype, None if shape is None else tuple(shape), scaling if "output_scale" in attrs else {})
+    # As the lowering types a Cast's result.
+    is_from_half = call.name == "tpu.Cast" and call.tensors[0].dtype in ("float16", "bfloat16")
+    return replace(result, expressed=call.tensors[0].dtype) if is_from_half else result
 
 
 def module_text(call: Call, definition: Definition, result: Type, weights: Sequence[int], chip: str) -> str:

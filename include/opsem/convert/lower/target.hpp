@@ -81,6 +81,9 @@ struct Target {
   /// The last one that fits an operator and a precision applies.
   Patterns patterns;
 
+  /// Float32 patterns that turn a Top operator into others, before the graph is calibrated.
+  Patterns rewrites = {};
+
   using RangeRule = std::function<RealRanges(const Graph& top, const Calibration&, bool asymmetric)>;
 
   /// The range that each value is quantized over. A target may tie one value's to another's.

@@ -13,6 +13,7 @@ namespace targets {
 inline Target bm1684x() {
   Target target = {"bm1684x", dtypes::float32 | dtypes::half_floats | dtypes::int8, DType::float32,
                    detail::bm1684x_cast, detail::bm1684x_elementwise_patterns()};
+  target.rewrites = detail::tpu_mlir_patterns::constant_operand_rewrites();
   target.ranges = detail::TpuMlirRanges::on_bm1684x;
   target.untied_ranges = detail::TpuMlirRanges::untied;
   target.memory = local_memories::bm1684x;

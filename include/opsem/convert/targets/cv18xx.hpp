@@ -13,6 +13,7 @@ namespace targets {
 inline Target cv18xx() {
   Target target = {"cv18xx", dtypes::bfloat16 | dtypes::int8, DType::bfloat16, detail::cv18xx_cast,
                    detail::cv18xx_elementwise_patterns()};
+  target.rewrites = detail::tpu_mlir_patterns::constant_operand_rewrites();
   target.ranges = detail::TpuMlirRanges::on_cv18xx;
   target.untied_ranges = detail::TpuMlirRanges::untied;
   target.has_zero_points = false;

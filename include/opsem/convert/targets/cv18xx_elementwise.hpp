@@ -30,7 +30,7 @@ inline std::string by_table_pair(Rewriter& r, std::size_t input, const TablePair
       {{"lut_mode", mode}, {"min_range", range.min}, {"max_range", range.max}}, {DType::bfloat16});
 }
 
-inline std::string by_slopes(Rewriter& r, std::size_t input, RealFunction function, double reach) {
+inline std::string by_slopes(Rewriter& r, std::size_t input, const RealFunction& function, double reach) {
   return by_table_pair(r, input, slope_tables(function, reach), "Slope", {-reach, reach});
 }
 
@@ -52,18 +52,22 @@ inline void finish_sum(Rewriter& r, std::string_view op, Names inputs, Span<doub
 
 inline void cv18xx_sum(Rewriter& r) {
   if (falls_back_for_constant(r)) return;
+  if (is_lopsided(r)) return r.fall_back(lopsided);
   finish_sum(r, "Add", {r.input(0), r.input(1)}, {coefficient(r, 0), coefficient(r, 1)}, {});
 }
 
-/// Only y can stretch in the chip's Sub. Where x does, y is negated by a table, and added.
+/// The chip multiplies by a number through a table, even in bfloat16.
+inline std::string scaled_by_table(Rewriter& r, std::size_t input, double factor, const ElementType& result) {
+  const auto scaled = [factor](double value) { return value * factor; };
+  if (!result.is_quantized()) return by_slopes(r, input, scaled, 15);
+  const std::string table = r.add_constant("table", byte_table(scaled, r.input_type(input), result));
+  return cv18xx_chip.add(r, "Lut", {r.input(input), table}, {}, result);
+}
+
+/// Only y can stretch in the chip's Sub. Where x does, y is negated and added.
 inline void add_negated(Rewriter& r) {
-  const RealFunction negated = [](double value) { return -value; };
   const ElementType type = r.input_type(1);
-  std::string y =
-      type.is_quantized()
-          ? cv18xx_chip.add(r, "Lut", {r.input(1), r.add_constant("table", byte_table(negated, type, type))},
-                            {}, type)
-          : by_slopes(r, 1, negated, 15);
+  std::string y = scaled_by_table(r, 1, -1, type);
   if (type.is_quantized() && !r.is_constant(0)) return finish_sum(r, "Add", {r.input(0), y}, {1, 1}, {});
   const ElementType result = {DType::bfloat16};
   if (type.is_quantized()) y = cv18xx_chip.convert(r, y, type, result);
@@ -84,11 +88,12 @@ inline void cv18xx_difference(Rewriter& r) {
   if (falls_back_for_constant(r)) return;
   if (excess == 0) return finish_sum(r, "Add", {r.input(0), r.input(1)}, {1, -1}, {});
   if (outreaches_result(r)) return r.fall_back(outreaching);
-  finish_sum(r, "Sub", {r.input(0), r.input(1)}, {1, 1},
-             {{"coeff", {1, 1}}, {"is_reverse", r.flag("is_reverse")}});
+  finish_sum(r, "Sub", {r.input(0), r.input(1)}, {1, 1}, {{"coeff", {1, 1}}});
 }
 
 inline void cv18xx_product(Rewriter& r) {
+  if (const auto factor = single_factor(r)) return r.finish(scaled_by_table(r, 0, *factor, r.output_type()));
+  if (r.precision() == DType::bfloat16) return cv18xx_chip.finish_in_floats(r, "Mul");
   if (falls_back_for_constant(r)) return;
   const Fraction by =
       q31_fraction_below_one(r.input_type(0).scale * r.input_type(1).scale / r.output_type().scale);
@@ -105,15 +110,11 @@ inline void cv18xx_relu(Rewriter& r) {
   cv18xx_chip.finish(r, "Clip", {r.input(0)}, {{"min", 0}, {"max", r.real("relu_limit")}});
 }
 
-/// x times a reciprocal, which comes from tables or, of a constant, is computed here.
+/// The dividend times a reciprocal from tables.
 inline void cv18xx_quotient(Rewriter& r) {
-  const std::string x = cv18xx_chip.operand(r, 0);
-  Reals divisors = r.values(1);
-  for (double& divisor : divisors) divisor = 1 / cast<float>(divisor);
-  const std::string reciprocal = r.is_constant(1)
-                                     ? cv18xx_chip.bfloat16_weight(r, r.shape(1), std::move(divisors))
-                                     : by_table_pair(r, 1, reciprocal_tables(), "Mantissa", {-62, 63});
-  cv18xx_chip.finish(r, "Mul", {x, reciprocal}, r.attributes("do_relu|relu_limit"));
+  const std::string dividend = cv18xx_chip.operand(r, 0);
+  const std::string reciprocal = by_table_pair(r, 1, reciprocal_tables(), "Mantissa", {-62, 63});
+  cv18xx_chip.finish(r, "Mul", {dividend, reciprocal}, r.attributes("do_relu|relu_limit"));
 }
 
 }  // namespace detail::tpu_mlir_patterns
@@ -134,10 +135,10 @@ inline Patterns cv18xx_elementwise_patterns() {
   using namespace tpu_mlir_patterns;
   Patterns patterns = {{"tpu_mlir.top.Add", dtypes::int8, cv18xx_sum},
                        {"tpu_mlir.top.Sub", dtypes::int8 | dtypes::bfloat16, cv18xx_difference},
-                       {"tpu_mlir.top.Mul", dtypes::int8, cv18xx_product},
+                       {"tpu_mlir.top.Mul", dtypes::int8 | dtypes::bfloat16, cv18xx_product},
                        {"tpu_mlir.top.Div", dtypes::bfloat16, cv18xx_quotient},
-                       {"tpu_mlir.top.Relu", dtypes::int8 | dtypes::bfloat16, cv18xx_relu}};
-  for (const char* op : {"Add", "Mul"}) patterns.push_back(cv18xx_chip.in_floats(op, dtypes::bfloat16));
+                       {"tpu_mlir.top.Relu", dtypes::int8 | dtypes::bfloat16, cv18xx_relu},
+                       cv18xx_chip.in_floats("Add", dtypes::bfloat16)};
   for (const TableActivation& activation : table_activations) {
     patterns.push_back(cv18xx_chip.by_byte_table(activation));
     patterns.push_back({std::string(activation.op), dtypes::bfloat16, [activation](Rewriter& r) {

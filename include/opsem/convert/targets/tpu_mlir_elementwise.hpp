@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "opsem/convert/lower/rewriter.hpp"
+#include "opsem/convert/targets/tpu_mlir_constants.hpp"
 #include "opsem/convert/targets/tpu_mlir_tables.hpp"
 #include "opsem/rules/exponential.hpp"
 
@@ -17,7 +18,7 @@ namespace detail::tpu_mlir_patterns {
 struct TableActivation {
   std::string_view op;
   std::string_view mode;  ///< of `tpu.Active`
-  RealFunction function;
+  double (*function)(double);
   double reach;  ///< of CV18xx's bfloat16 tables
 };
 
@@ -66,7 +67,7 @@ struct Chip {
   void finish_in_floats(Rewriter& r, std::string_view op) const {
     Names inputs;
     for (std::size_t index = 0; index < r.input_count(); ++index) inputs.push_back(operand(r, index));
-    finish(r, op, inputs, r.attributes("do_relu|relu_limit|coeff|is_reverse"));
+    finish(r, op, inputs, r.attributes("do_relu|relu_limit|coeff"));
   }
 
   Pattern in_floats(std::string_view op, DTypeSet precisions) const {
@@ -85,16 +86,26 @@ struct Chip {
   bfloat16 (*to_bfloat16)(float);
 };
 
-inline double coefficient(const Rewriter& r, std::size_t index) {
-  const AttributeValue list = r.attribute("coeff");
-  return index < list.reals().size() ? list.reals()[index] : 1;
+/// The tool chooses which nodes stay out of int8 before it ties any range.
+inline float untied_reach(Rewriter& r, const std::string& value) {
+  return cast<float>(r.untied_range(value).magnitude());
 }
 
-/// The tool keeps a Sub out of int8 if an operand reaches further than the result, before it ties any range.
+/// Of an Add in which one activation would vanish beside the other.
+inline bool is_lopsided(Rewriter& r) {
+  if (r.is_constant(0) || r.is_constant(1)) return false;
+  const float x = untied_reach(r, r.node().inputs[0]);
+  const float y = untied_reach(r, r.node().inputs[1]);
+  return x >= 1e-8 && y >= 1e-8 && (x / y > 64 || y / x > 64);
+}
+
+inline constexpr std::string_view lopsided = "one operand's range is over 64 times the other's";
+
+/// Of a Sub with an operand that reaches further than the result.
 inline bool outreaches_result(Rewriter& r) {
-  const auto reach = [&](const std::string& name) { return cast<float>(r.untied_range(name).magnitude()); };
   const Node& node = r.node();
-  return std::max(reach(node.inputs[0]), reach(node.inputs[1])) > reach(node.outputs[0]);
+  return std::max(untied_reach(r, node.inputs[0]), untied_reach(r, node.inputs[1])) >
+         untied_reach(r, node.outputs[0]);
 }
 
 inline constexpr std::string_view outreaching = "an operand's range is wider than the result's";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -55,14 +56,24 @@ class TpuMlirRanges {
   }
 
   RealRange imported(const Node* node, const CalibrationEntry& entry, bool asymmetric) const {
-    RealRange range = range_as_calibrated(entry, asymmetric && !is_top(node, "Mul|Sub"));
+    RealRange range = range_as_calibrated(entry, asymmetric && !(is_top(node, "Sub") || is_product(node)));
     if (node == nullptr) return range;
     if (is_top(node, "Sigmoid")) return {0, 1};
     if (is_top(node, "Sub")) return {entry.min < 0 ? range.min : -1e-5, range.max};
-    if (real_attribute(*node, "do_relu") != 0 || (is_top(node, "Mul") && is_surely_positive(*node)))
+    if (real_attribute(*node, "do_relu") != 0 || (is_product(node) && is_surely_positive(*node)))
       range.min = 0;
     return range;
   }
+
+  /// Of a Mul that `single_factor` lowers. To the tool, that is another operator.
+  std::optional<double> factor_of(const Node* node) const {
+    const bool may_scale = is_top(node, "Mul") && real_attribute(*node, "do_relu") == 0;
+    const Tensor* constant = may_scale ? links_.constant(node->inputs.back()) : nullptr;
+    if (constant == nullptr || constant->size() != 1) return std::nullopt;
+    return reals_of(*constant)[0];
+  }
+
+  bool is_product(const Node* node) const { return is_top(node, "Mul") && !factor_of(node); }
 
   bool is_surely_positive(const Node& product) const {
     const Names& factors = product.inputs;
@@ -146,7 +157,7 @@ class TpuMlirRanges {
   }
 
   void keep_sign_of_product(const Node& node) {
-    if (!is_top(&node, "Mul") || node.inputs.size() != 2 || is_signed(node.outputs[0])) return;
+    if (!is_product(&node) || node.inputs.size() != 2 || is_signed(node.outputs[0])) return;
     const auto has_sign = [&](const std::string& name) {
       const Tensor* constant = links_.constant(name);
       if (constant != nullptr) return constant->size() == 1 && reals_of(*constant)[0] < 0;
@@ -166,15 +177,18 @@ class TpuMlirRanges {
 
   void pass_from_sum_to_products(const Node& node) {
     const auto is_own_product = [&](const std::string& name) {
-      return is_only_for_one(name) && is_top(links_.producer(name), "Mul");
+      return is_only_for_one(name) && is_product(links_.producer(name));
     };
     if (!is_top(&node, "Add") || !std::all_of(node.inputs.begin(), node.inputs.end(), is_own_product)) return;
     for (const std::string& name : node.inputs) set_input(name, ranges_.at(node.outputs[0]));
   }
 
   void pass_forward(const Node& node) {
-    if (is_top(&node, "Relu|MaxPool|Reshape|Permute") && has_range(node.inputs[0]))
-      set_output(node, ranges_.at(node.inputs[0]));
+    const std::optional<double> factor = factor_of(&node);
+    if (!(factor || is_top(&node, "Relu|MaxPool|Reshape|Permute")) || !has_range(node.inputs[0])) return;
+    const RealRange& x = ranges_.at(node.inputs[0]);
+    const double by = factor.value_or(0) != 0 ? factor.value_or(0) : 1;
+    set_output(node, by > 0 ? RealRange{x.min * by, x.max * by} : RealRange{x.max * by, x.min * by});
   }
 
   const Graph& top_;

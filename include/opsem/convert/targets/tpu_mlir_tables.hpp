@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "opsem/convert/lower/constants.hpp"
 #include "opsem/rules/bfloat16_variants.hpp"
@@ -12,10 +13,11 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::tpu_mlir_patterns {
 
-using RealFunction = double (*)(double);
+using RealFunction = std::function<double(double)>;
 
 /// For `tpu.Lut`. The zero point is inside the rounding.
-inline Result<Tensor> byte_table(RealFunction function, const ElementType& from, const ElementType& to) {
+inline Result<Tensor> byte_table(const RealFunction& function, const ElementType& from,
+                                 const ElementType& to) {
   Reals entries(256);
   for (std::int64_t x = lowest_integer(from.dtype); fits(x, from.dtype); ++x) {
     const double real = function(static_cast<double>(x - from.zero_point) * from.scale);
@@ -34,7 +36,7 @@ struct TablePair {
 };
 
 /// Bases and slopes from -reach to reach. The outermost slopes are those of a chord out to 3 * reach.
-inline TablePair slope_tables(RealFunction function, double reach) {
+inline TablePair slope_tables(const RealFunction& function, double reach) {
   TablePair tables;
   const auto place = [](int step) { return static_cast<std::size_t>(step & 255); };
   for (int step = -128; step < 128; ++step)

@@ -11,8 +11,8 @@ OPSEM_BEGIN_NAMESPACE
 namespace tpu_mlir {
 using Elementwise = detail::DeclarationList<
     top::Add, top::Div, top::Mul, top::Relu, top::SiLU, top::Sigmoid, top::Sub, top::Tanh, tpu::Active, tpu::Add,
-    tpu::Cast, tpu::Clip, tpu::DequantInt, tpu::Div, tpu::GenericCpu, tpu::Lut, tpu::LutBF16, tpu::Mul, tpu::Relu,
-    tpu::RequantFp, tpu::RequantInt, tpu::Sub>;
+    tpu::AddConst, tpu::Cast, tpu::Clip, tpu::DequantInt, tpu::Div, tpu::GenericCpu, tpu::Lut, tpu::LutBF16, tpu::Mul,
+    tpu::MulConst, tpu::MulShift, tpu::Relu, tpu::RequantFp, tpu::RequantInt, tpu::Sub>;
 using All = detail::DeclarationLists<Elementwise, Layouts, Products>;
 }
 // clang-format on

@@ -14,7 +14,9 @@ inline constexpr auto between_floats =
        on(float16, to(bfloat16, only_copied)), on(bfloat16, to(float16 | bfloat16, only_copied)));
 
 inline constexpr auto from_floats =
-    on(reals, to(narrow_integers, bm1684x(QuantizeByRoundedReciprocal{}, float_round_modes),
+    on(reals, to(narrow_integers,
+                 bm1684x(QuantizeByRoundedReciprocal{}, on(float16, QuantizeByFloat16Reciprocal{}),
+                         on(bfloat16, QuantizeByBfloat16Reciprocal{}), float_round_modes),
                  cv18xx(QuantizeInBfloat16{}), given(Situation::unquantized, ScaleAndSaturate{})));
 
 inline constexpr auto to_floats = on(

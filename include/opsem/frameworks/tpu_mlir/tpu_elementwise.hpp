@@ -60,6 +60,26 @@ inline constexpr auto dividing =
           on(bytes, unknown("the interpreter does not quantize a quotient")),
           cv18xx(only_global("CV18xx has no local Div")));
 
+inline constexpr auto constant_operand =
+    group(required_attribute("const_val", AttributeType::real), fused_relu, one_fraction, counting_relu);
+inline constexpr auto shifting_on_bm1684x =
+    group(multiplier_shift, RoundMode::half_up, cv18xx(only_global("no lowering for CV18xx makes it")));
+
+inline constexpr auto adding_constant =
+    group(constant_operand, floats_or_bytes, SumWithConstant{},
+          on(bytes, ShiftedSumWithConstant{}, buffer_of_inputs(2)), shifting_on_bm1684x);
+
+inline constexpr auto multiplying_by_constant =
+    group(constant_operand, same_floats, ProductWithConstant{}, shifting_on_bm1684x,
+          on(bytes, unknown("opsem knows it on floats; the lowering to int8 makes MulShift")),
+          when("do_relu", "true", unknown("opsem knows it without do_relu")));
+
+inline constexpr auto multiplying_and_shifting =
+    group(required_attribute("multiplier", AttributeType::integer),
+          required_attribute("rshift", AttributeType::integer), accepts(bytes), produces(bytes),
+          OutputScale::required, RescaleByFraction{}, on(int8, to(uint8, buffer_of_inputs(2))),
+          given(Situation::nonzero_zero_point, buffer_of_inputs(2)), shifting_on_bm1684x);
+
 inline constexpr auto clipping =
     group(required_attribute("min", AttributeType::real), required_attribute("max", AttributeType::real),
           same_floats, bounds("min", "max"), float32_attributes, Parameters::rounded,
@@ -73,7 +93,7 @@ inline constexpr auto activating = group(
         "SOFT_PLUS|SOFT_SIGN|LOG2|TGELU|QGELU",
         "required"),
     unless("mode", "TANH|SIGMOID|SILU|ABSVAL|ROUND|CEIL|FLOOR",
-           unknown("opsem knows the modes TANH, SIGMOID, SILU, ABSVAL, ROUND, CEIL and FLOOR")),
+           on(reals, unknown("opsem knows the modes TANH, SIGMOID, SILU, ABSVAL, ROUND, CEIL and FLOOR"))),
     same_floats, when("mode", "TANH", HyperbolicTangent{}), when("mode", "SIGMOID", Logistic{}),
     when("mode", "SILU", LogisticUnit{}), when("mode", "ABSVAL", Magnitude{}),
     when("mode", "ROUND", RoundHalfAway{}), when("mode", "CEIL", RoundUp{}),
@@ -87,8 +107,9 @@ inline constexpr auto bfloat16_tables = group(
     choice("lut_mode", "Other|Mantissa|Slope|Log|Exp", "required"), accepts(bfloat16), produces(bfloat16),
     when("lut_mode", "Slope", BaseAndSlope{}), when("lut_mode", "Mantissa", ExponentTimesMantissa{}),
     when("lut_mode", "Log", ExponentPlusMantissa{}), leaves_unspecified(Hazard::outside_domain),
-    when("lut_mode", "Other|Exp", bad_attribute("the interpreter aborts on this lut_mode")),
-    bm1684x(bad_type("only CV18xx has LutBF16")), buffer_of_inputs(2));
+    when("lut_mode", "Other|Exp", bad_attribute("the interpreter aborts on this lut_mode")), cv18xx(release),
+    bm1684x(read_in("1.30.2", "TpuOps.td"), on(bfloat16, unknown("only CV18xx has LutBF16"))),
+    buffer_of_inputs(2));
 
 }  // namespace detail::tpu_mlir
 
@@ -100,6 +121,9 @@ inline constexpr auto Add = tpu_binary("tpu.Add", adding);
 inline constexpr auto Sub = tpu_binary("tpu.Sub", subtracting);
 inline constexpr auto Mul = tpu_binary("tpu.Mul", multiplying);
 inline constexpr auto Div = tpu_binary("tpu.Div", dividing);
+inline constexpr auto AddConst = tpu_unary("tpu.AddConst", adding_constant);
+inline constexpr auto MulConst = tpu_unary("tpu.MulConst", multiplying_by_constant);
+inline constexpr auto MulShift = tpu_unary("tpu.MulShift", multiplying_and_shifting);
 
 /// Relu and the tables pass values on without rounding them again.
 inline constexpr auto Relu = tpu_rectifier("tpu.Relu", relu_limit, floats_or_bytes, rectified, rules::Cast{},
@@ -108,8 +132,7 @@ inline constexpr auto Clip = tpu_rectifier("tpu.Clip", clipping, rules::Cast{});
 inline constexpr auto Active = tpu_unary("tpu.Active", activating);
 inline constexpr auto Lut = declare<families::WithTable>(framework, "tpu.Lut", release, accepts(bytes),
                                                          produces(bytes | reals), EntryOfByte{});
-inline constexpr auto LutBF16 =
-    declare<families::WithTwoTables>(framework, "tpu.LutBF16", release, bfloat16_tables);
+inline constexpr auto LutBF16 = declare<families::WithTwoTables>(framework, "tpu.LutBF16", bfloat16_tables);
 
 }  // namespace tpu_mlir::tpu
 OPSEM_END_NAMESPACE

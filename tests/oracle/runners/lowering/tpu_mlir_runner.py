@@ -5,6 +5,7 @@ The call's attribute `lowering` holds the settings: see `Model` in generators/lo
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Mapping
@@ -18,6 +19,7 @@ from runners.protocol import Call, RefusalError
 VERSION = tools.VERSION
 
 TABLE = "calibration.txt"
+TO_TOP = ("--shape-infer", "--extra-optimize")
 TO_FINAL = (
     "--mlir-disable-threading",
     "--strip-io-quant",
@@ -43,15 +45,27 @@ def lower(top: str, chip: str, settings: Mapping[str, Any]) -> str:
     return tools.optimize(top, *passes, "--canonicalize", "--weight-fold")
 
 
+def is_refolded(operation: text.Operation, tile: list[int]) -> bool:
+    shape = list(operation.result.shape or ())
+    is_elementwise = "kernel_shape" not in operation.attrs and operation.op != "tpu.MatMul"
+    return is_elementwise and tile != shape and math.prod(tile) == math.prod(shape)
+
+
 def local_buffers(lowered: str) -> dict[str, dict[str, Any]]:
-    """For each operator in a layer group, the bytes a lane of its buffer, and its largest tile if it is cut."""
+    """For each operator in a layer group, the bytes a lane of its buffer, and its largest tile if it is cut.
+
+    `shape` is there if the tool lays an elementwise operator's tensors out in another shape, to fill the lanes.
+    """
     buffers = {}
     for each in text.operations(tools.optimize(lowered, *TO_FINAL)):
         if (group := each.attrs.get("ginfo")) and each.op not in ("tpu.Load", "tpu.Store", "tpu.Reshape"):
             slices = [group.get(f"{axis}_slice") or [1] for axis in "nchw"]
             buffers[each.name] = {"bytes": group["buffer_size"]}
+            tile = [max(sizes) for sizes in slices]
             if any(len(sizes) > 1 for sizes in slices):
-                buffers[each.name]["tile"] = [max(sizes) for sizes in slices]
+                buffers[each.name]["tile"] = tile
+            elif is_refolded(each, tile):
+                buffers[each.name]["shape"] = tile
     return buffers
 
 
@@ -77,8 +91,10 @@ def run(call: Call) -> list[Any]:
     call = replace(call, attrs=attrs)
     with tools.scratch_folder():
         try:
-            passes = ["--shape-infer", *["--canonicalize"] * settings["canonicalizes"], "--extra-optimize"]
-            top = tools.optimize(tools.write_module(call, None, settings["weights"]), *passes)
+            top = tools.optimize(tools.write_module(call, None, settings["weights"]), *TO_TOP)
+            flops = int(text.module_attribute(top, "FLOPs"))
+            if settings["canonicalizes"]:
+                top = tools.optimize(top, "--canonicalize", "--extra-optimize")
             lowered = lower(top, tools.CHIPS[call.backend], settings)
         except tools.ToolError as error:
             raise RefusalError("value", str(error)) from error
@@ -99,4 +115,4 @@ def run(call: Call) -> list[Any]:
         for each in operations
         if each.op.startswith("tpu.")
     ]
-    return [{"flops": int(text.module_attribute(lowered, "FLOPs")), "nodes": nodes}]
+    return [{"flops": flops, "nodes": nodes}]

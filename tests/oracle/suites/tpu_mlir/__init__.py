@@ -6,7 +6,7 @@ import numpy as np
 
 from driver.environment import Environment
 from driver.suite import Case, Suite
-from suites.tpu_mlir import arithmetic, conversion
+from suites.tpu_mlir import arithmetic, conversion, layout
 from suites.tpu_mlir.drawing import Drawing
 
 # The two programs need only NumPy; the wheel's other requirements serve its model importers.
@@ -18,6 +18,7 @@ TPU_MLIR = Environment(
 def cases(draw: Drawing) -> Iterator[Case]:
     yield from arithmetic.cases(draw)
     yield from conversion.cases(draw)
+    yield from layout.cases(draw)
 
 
 def recorded(rng: np.random.Generator, _: Environment) -> Iterator[Case]:

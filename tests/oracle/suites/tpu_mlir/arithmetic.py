@@ -25,8 +25,8 @@ EXACT_MODES = ("ABSVAL", "ROUND", "CEIL", "FLOOR")
 TABLE = (1, 1, 1, 256)
 
 # The dialect, the backend and the type.
-FLOAT_KINDS = [("top", None, "float32"), *(("tpu", *each) for each in product(BACKENDS, REALS))]
-DISTINCT_KINDS = [kind for kind in FLOAT_KINDS if kind[1] != "cv18xx" or kind[2] == "bfloat16"]
+FLOAT_KINDS = [*product(["top"], BACKENDS, ["float32"]), *product(["tpu"], BACKENDS, REALS)]
+DISTINCT_KINDS = [kind for kind in FLOAT_KINDS if kind[:2] != ("tpu", "cv18xx") or kind[2] == "bfloat16"]
 
 
 def float_cases(draw: Drawing) -> Iterator[Case]:
@@ -47,8 +47,14 @@ def float_cases(draw: Drawing) -> Iterator[Case]:
         if dialect == "top":
             for op, bound in TOP_ACTIVATIONS.items():
                 for label, x in (("edges", edges), ("random", draw.moderate(dtype, draw.shape(), 40))):
-                    yield case(f"top.{op}", None, label, [x], {}, tolerance=within(dtype, *bound))
+                    yield case(f"top.{op}", backend, label, [x], {}, tolerance=within(dtype, *bound))
             continue
+        constant = {"const_val": draw.rng.normal() * 2.0 ** draw.integer(-12, 12)}
+        yield case("tpu.MulConst", backend, "", [x], constant)
+        for label, relu in RELUS.items():
+            yield case(
+                "tpu.AddConst", backend, label, [draw.moderate(dtype, draw.shape(), 4)], constant | relu
+            )
         yield case("tpu.Clip", backend, "", [x], {"min": draw.pick([0, -0.3]), "max": draw.pick([6, 0.7])})
         for mode in (*APPROXIMATE_MODES, *EXACT_MODES):
             if draw.is_live or dtype == "float32" or mode == "SILU":
@@ -102,6 +108,18 @@ def byte_cases(draw: Drawing) -> Iterator[Case]:
             yield case("tpu.Add", backend, "ties", [x, x], halves)
 
 
+def constant_cases(draw: Drawing) -> Iterator[Case]:
+    for backend, asymmetric, (label, relu) in product(BACKENDS, (False, True), RELUS.items()):
+        x = draw.quantized(draw.pick(BYTES), draw.shape(), asymmetric)
+        attrs = {"multiplier": draw.integer(-126, 126), "rshift": draw.integer(4, 8)}
+        attrs |= draw.output(draw.pick(BYTES), asymmetric)
+        name = label + "-asymmetric" * asymmetric
+        yield case("tpu.MulShift", backend, name, [x], attrs)
+        yield case(
+            "tpu.AddConst", backend, name, [x], attrs | relu | {"const_val": draw.integer(-9999, 9999) / 4}
+        )
+
+
 def table_cases(draw: Drawing) -> Iterator[Case]:
     for backend, dtype in zip(BACKENDS, BYTES, strict=True):
         result = draw.pick([*BYTES, *REALS] if draw.is_live else BYTES)
@@ -129,4 +147,5 @@ def table_cases(draw: Drawing) -> Iterator[Case]:
 def cases(draw: Drawing) -> Iterator[Case]:
     yield from float_cases(draw)
     yield from byte_cases(draw)
+    yield from constant_cases(draw)
     yield from table_cases(draw)

@@ -61,10 +61,10 @@ def cast_cases(draw: Drawing) -> Iterator[Case]:
             yield case("tpu.Cast", backend, f"unscaled-{rounding}", [x], attrs)
         x = random_values(draw.rng, draw.pick(BYTES), draw.shape())
         yield case("tpu.Cast", backend, "unscaled", [x], {"output_dtype": draw.pick(REALS[::2])})
-    attrs = draw.output("int8")
-    attrs |= {"cpu_op_name": "quant", "scale": float(np.float32(1 / attrs["output_scale"]))}
-    x = draw.moderate("float32", draw.shape(), 64 * attrs["output_scale"])
-    yield case("tpu.GenericCpu", "cv18xx", "", [x], attrs)
+        attrs = draw.output("int8")
+        attrs |= {"cpu_op_name": "quant", "scale": float(np.float32(1 / attrs["output_scale"]))}
+        x = draw.moderate("float32", draw.shape(), 64 * attrs["output_scale"])
+        yield case("tpu.GenericCpu", backend, "", [x], attrs)
 
 
 def roundings_of(draw: Drawing, backend: str, in_float: bool) -> list[str]:

@@ -36,8 +36,10 @@ inline Status check_fractions(const Meaning& meaning, const Context& context) {
     if (!fits(multiplier, DType::int32))
       return refused(Refusal::attribute, "the multiplier ", multiplier, " does not fit int32");
   }
+  // The search for a multiplier of 0 ends at a shift of -32.
+  const std::int64_t lowest = in_float ? 0 : meaning.integer("multiplier", 1) == 0 ? -32 : -31;
   for (const std::int64_t shift : integers_named(meaning, shift_names)) {
-    if (!fits(shift, DType::int16) || sign * shift < (in_float ? 0 : -31) || (in_float && sign * shift > 30))
+    if (!fits(shift, DType::int16) || sign * shift < lowest || (in_float && sign * shift > 30))
       return unsupported("a shift of ", shift, " is undefined in the interpreter");
   }
   const std::int64_t left = meaning.integer("lshift", 0);
@@ -75,6 +77,7 @@ inline InterpretedOperands interpreted_operands(const Meaning& meaning, const Co
   with.limit = cast<float>(real_attribute(meaning, "relu_limit", 0));
   with.factor = cast<float>(real_attribute(meaning, "scale", 1));
   with.offset = cast<float>(real_attribute(meaning, "offset", 0));
+  with.constant = real_attribute(meaning, "const_val", 0);
   with.left_shift = cast<int>(meaning.integer("lshift", 0));
   if (meaning.attribute("min_range") != nullptr) {
     const auto low = cast<float>(real_attribute(meaning, "min_range", 0));

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "opsem/op/families/pointwise/words.hpp"
+#include "opsem/op/families/scaling.hpp"
 #include "opsem/op/local_form.hpp"
 #include "opsem/rules/round_mode.hpp"
 
@@ -92,7 +93,7 @@ inline DType result_dtype(const Meaning& meaning, Span<TensorType> inputs) {
 
 inline const Setting* declared_buffer(const Meaning& meaning, Span<TensorType> inputs) {
   return meaning.find(vocabulary::buffer_of_outputs(0).aspect,
-                      {inputs[0].dtype, result_dtype(meaning, inputs)});
+                      scaled_context(inputs[0], declared_output(meaning, inputs[0].dtype, {})));
 }
 
 inline std::int64_t declared_buffer_bytes(const Meaning& meaning, Span<TensorType> inputs,
