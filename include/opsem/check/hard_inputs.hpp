@@ -35,22 +35,26 @@ inline Status for_each_trial(const Operator& op, const TrialOptions& options,
   hard::Search search(op, options);
   if (const Status status = search.check_options(); !status) return status;
   if (options.count == 0) return invalid(op.name(), ": the count of trials must be at least 1");
-  const hard::DTypes dtypes = hard::in_order_of_use(search.dtypes());
+  const hard::DTypes dtypes = hard::turns_of(op, search.dtypes());
   std::size_t turn = 0;
+  std::size_t rounds[detail::dtype_count] = {};
   bool has_answer = false;
   for (std::size_t index = 0; index < options.count && !dtypes.empty(); ++index) {
     hard::Random random(options.seed, index);
     const DType dtype = dtypes[turn % dtypes.size()];
     const bool wants_refusal = has_answer && index % refusal_period == refusal_period - 1;
     auto trial = wants_refusal ? search.refused_trial(dtype, random) : std::nullopt;
-    if (!trial) trial = search.answered(dtype, turn++ / dtypes.size(), random);
+    if (!trial) {
+      trial = search.answered(dtype, rounds[static_cast<std::size_t>(dtype)]++, random);
+      ++turn;
+    }
     has_answer = has_answer || trial;
     if (trial && !visit(*trial)) break;
   }
   if (has_answer) return {};
   const std::string types = options.dtypes == dtypes::all ? "" : detail::concat(" of ", options.dtypes);
   return invalid("found no input", types, " that ", op.name(), " answers", search.failure() ? "" : ": ",
-                 search.failure().message());
+                 search.failure().message(), hard::hint_at_backend(op, options));
 }
 
 OPSEM_END_NAMESPACE

@@ -19,6 +19,7 @@ namespace detail::hard {
 
 inline constexpr std::size_t no_input = SIZE_MAX;
 inline constexpr std::int64_t most_elements = std::int64_t{1} << 24;
+inline constexpr std::size_t first_empty_round = 6;
 
 /// What the caller has settled about one input.
 struct Pin {
@@ -58,6 +59,15 @@ inline std::size_t position_in(const Signature& signature, std::string_view name
   return found;
 }
 
+inline std::string_view name_at(const Signature& signature, std::size_t input) {
+  std::string_view name;
+  std::size_t position = 0;
+  for_each_word(signature.inputs, [&](std::string_view word) {
+    if (position++ == input) name = word;
+  });
+  return name;
+}
+
 /// The declaration of an attribute with one of the names `a|b`, or null.
 inline const Setting* declared_in(const Meaning& meaning, std::string_view names) {
   for (auto term = meaning.terms.rbegin(); term != meaning.terms.rend(); ++term) {
@@ -91,8 +101,11 @@ class Draft {
     trial.inputs.resize(op.signature().input_count());
   }
 
-  /// The first trials have nothing odd, and neither do some attempts at the others.
-  bool is_plain() const { return (aim.round < 2 && aim.attempt < 6) || aim.attempt % 3 == 2; }
+  /// The first trials and the first empty one have nothing else that is odd, and neither do some attempts at
+  /// the others.
+  bool is_plain() const {
+    return ((aim.round < 2 || aim.round == first_empty_round) && aim.attempt < 6) || aim.attempt % 3 == 2;
+  }
   bool rarely(std::size_t one_in) { return !is_plain() && random.one_in(one_in); }
 
   // Attributes

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "opsem/check/inputs/kinds.hpp"
+#include "opsem/check/inputs/sums.hpp"
 #include "opsem/graph/as_operator.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -14,7 +15,9 @@ namespace detail::hard {
 inline void make_graph_inputs(Draft& draft);
 
 inline void make_inputs(Draft& draft) {
-  (graph_of(draft.op) != nullptr ? make_graph_inputs : maker_for(draft.op))(draft);
+  if (graph_of(draft.op) != nullptr) return make_graph_inputs(draft);
+  maker_for(draft.op)(draft);
+  keep_sums_finite(draft);
 }
 
 /// Of a graph, the first input that no node reads as a condition.

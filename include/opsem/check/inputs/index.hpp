@@ -53,6 +53,8 @@ inline void make_gather(Draft& draft) {
       draft.aim.caution < Caution::tame_operands && random.one_in(2) ? -length - beyond : 0;
   const std::int64_t high = length - 1 + beyond;
   draft.put(1, {index_dtype(draft), shape}, [&](DType dtype, std::size_t /*at*/) {
+    // It is valid again once it is narrowed to 32 bits.
+    if (beyond > 0 && random.one_in(4)) return whole_element(dtype, (std::int64_t{1} << 32) + length - 1);
     return whole_element(dtype,
                          random.pick({low, high, random.between(low, high), random.between(low, high)}));
   });
@@ -77,6 +79,8 @@ struct Cut {
         *bound = random.pick<std::int64_t>(
             {length, length + 2, -length - 1, -length - 3, INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN});
     }
+    // Exporters write "to the end" so, even where the step leads away from it.
+    if (step < 0 && draft.rarely(6)) end = random.pick<std::int64_t>({INT32_MAX, INT64_MAX});
   }
 
   std::int64_t begin;

@@ -17,6 +17,7 @@ enum class Mix : std::uint8_t {
   moderate,  ///< a byte's range; floats use their whole mantissa
   wide,      ///< any magnitude
   hard,
+  special,  ///< plain values among NaN, the infinities and both zeros, or among an integer's limits
   any,
 };
 
@@ -40,11 +41,17 @@ inline Element wide_element(Random& random, DType dtype) {
   return element_of(dtype, static_cast<double>(bits % 80 * 5) / random.pick({10.0, 100.0, 1000.0}));
 }
 
+inline Element special_element(Random& random, DType dtype) {
+  return element_of(dtype, random.pick({not_a_number, not_a_number, infinity, -infinity, 0.0, -0.0}));
+}
+
 inline Element draw(Random& random, DType dtype, Mix mix) {
   if (mix == Mix::positive) return whole_element(dtype, random.between(1, 3));
   if (dtype == DType::bool_) return random.below(2);
   if (mix == Mix::any) mix = random.pick({Mix::plain, Mix::moderate, Mix::wide, Mix::hard});
   if (mix == Mix::hard) return random.pick(hard_elements(dtype));
+  if (mix == Mix::special)
+    return random.one_in(2) ? special_element(random, dtype) : draw(random, dtype, Mix::plain);
   Element magnitude = 0;
   if (mix == Mix::wide) {
     magnitude = wide_element(random, dtype);
@@ -90,10 +97,23 @@ struct Grid {
   std::int64_t low = -128;
   std::int64_t high = 127;
   double origin = 0;
+  DType floats = DType::none;  ///< if given, k runs over the values of this type instead
 };
+
+/// The middle between a float and the next, or where that would be after the largest.
+inline double float_tie(Random& random, DType dtype) {
+  const Element top = largest(dtype);
+  const Element element = random.one_in(4) ? top : random.bits() % top;
+  const Element lower = std::min(element, top - 1);
+  const double gap = real_of(dtype, lower + 1) - real_of(dtype, lower);
+  const double tie = real_of(dtype, element) + gap / 2;  // exact, so fusing changes nothing
+  return random.one_in(2) ? -tie : tie;
+}
 
 /// At or next to the middle between two points, or now and then a point itself. Both ends are passed.
 inline Element near_tie(Random& random, DType dtype, const Grid& grid) {
+  if (grid.floats != DType::none)
+    return nudged(random, dtype, element_of(dtype, float_tie(random, grid.floats) * grid.step));
   const std::int64_t end = random.pick({grid.low, grid.high, std::int64_t{0}, std::int64_t{0}});
   const std::int64_t point =
       random.one_in(4) ? end + random.between(-3, 2) : random.between(grid.low, grid.high);

@@ -44,6 +44,15 @@ inline Shape shape_around(Draft& draft, const Shape& held) {
   return axis >= 0 || draft.rarely(4) ? joined(shape, any_shape(draft, random.small(0, 2))) : shape;
 }
 
+/// The operands take turns to stretch, so that no two axes can be merged.
+inline Shapes alternating_shapes(std::size_t count, int rank) {
+  Shapes shapes(count, ones(rank));
+  for (std::size_t operand = 0; operand < count; ++operand) {
+    for (int axis = operand % 2 == 0 ? 1 : 0; axis < rank; axis += 2) shapes[operand][axis] = 2;
+  }
+  return shapes;
+}
+
 /// `operands` are positions, the main one first.
 inline Shapes broadcast_shapes(Draft& draft, Span<std::size_t> operands) {
   Random& random = draft.random;
@@ -57,6 +66,8 @@ inline Shapes broadcast_shapes(Draft& draft, Span<std::size_t> operands) {
     full = random.one_in(3) ? held : shape_around(draft, held);
     is_pinned = true;
   }
+  if (!is_pinned && operands.size() > 1 && draft.aim.round % 12 == 7 && draft.aim.attempt == 0)
+    return alternating_shapes(operands.size(), draft.aim.round == 7 ? 6 : random.small(5, 8));
   Shapes shapes(operands.size(), full);
   if (operands.size() == 1 || (full.rank() == 1 ? !random.one_in(3) : random.one_in(6))) return shapes;
   for (std::size_t next = 1; next < shapes.size(); ++next) {
@@ -83,7 +94,9 @@ class PointwiseMaker {
     const std::size_t count = draft.trial.inputs.size();
     const std::size_t length = count <= 3 ? count : draft.is_plain() ? 2 : random_.pick({1U, 2U, 2U, 3U, 4U});
     for (std::size_t input = 0; input < count; ++input) {
-      const bool proposal = input < length && (count > 3 || !draft.rarely(4));
+      // An older release may have an attribute in the input's place.
+      const bool is_attribute = draft.declared(name_at(draft.op.signature(), input)) != nullptr;
+      const bool proposal = !is_attribute && input < length && (count > 3 || !draft.rarely(4));
       if (input != main && draft.includes(input, proposal)) operands_.push_back(input);
     }
     for (const std::size_t input : operands_) {
@@ -97,16 +110,22 @@ class PointwiseMaker {
     // With an open attribute, such as a cast's target, each value of it needs a sweep of its own.
     const bool sweeps_again =
         operands_.size() == 1 && !draft_.trial.attributes.empty() && (round < dtype_count || round % 2 == 0);
-    if (!may_sweep(draft_, operands_) || (round > 2 && !sweeps_again)) return make_shaped();
+    if (!may_sweep(draft_, operands_) || (round > 2 && !sweeps_again && !meets_singles()))
+      return make_shaped();
     if (round == 2 && !sweeps_again) return make_related();
+    if (meets_singles() && round > 3 && draft_.aim.mixes_types && random_.one_in(2)) mix_types();
     make_all_pairs(round == 0 && operands_.size() > 1);
   }
 
  private:
   static constexpr std::size_t longest_sweep = 10000;
 
+  /// Kernels have paths of their own for a single divisor, exponent or bound.
+  bool meets_singles() const { return operands_.size() > 1 && draft_.aim.round % 6 == 3; }
+
   bool is_swept(std::size_t operand) const {
-    const bool stays_single = operand > 0 && draft_.aim.attempt == 2;
+    const bool stays_single =
+        types_[operand].weak || (operand > 0 && (draft_.aim.attempt == 2 || meets_singles()));
     return !stays_single && element_count(draft_.pinned_shape(operands_[operand])) != 1;
   }
 
@@ -121,7 +140,12 @@ class PointwiseMaker {
 
   Elements sweep_values(std::size_t operand, bool is_ordinary) {
     const DType dtype = types_[operand].dtype;
-    if (!is_swept(operand)) return {draw(random_, dtype, is_ordinary ? Mix::positive : Mix::any)};
+    if (!is_swept(operand)) {
+      const bool is_first_single = meets_singles() && draft_.aim.round == 3 && operand + 1 == types_.size();
+      if (is_first_single && is_float(dtype) && draft_.aim.attempt == 0)
+        return {element_of(dtype, not_a_number)};
+      return {any_value(types_[operand], is_ordinary ? Mix::positive : Mix::any)};
+    }
     if (operands_.size() == 1 && bit_width(dtype) == 8) return every_element(dtype);
     if (!is_ordinary || dtype == DType::bool_) return hard_elements(dtype);
     ValueList list(dtype);
@@ -161,20 +185,41 @@ class PointwiseMaker {
   void make_shaped() {
     const Shapes shapes = broadcast_shapes(draft_, operands_);
     for (std::size_t operand = 0; operand < types_.size(); ++operand) types_[operand].shape = shapes[operand];
-    if (draft_.aim.mixes_types && draft_.rarely(operands_.size() > 1 ? 3 : 12)) mix_types();
-    const Mix mix = random_.pick({Mix::plain, Mix::moderate, Mix::hard, Mix::hard, Mix::any, Mix::any});
-    put_values(mix, random_.one_in(3));
+    const bool mixes = draft_.aim.mixes_types && draft_.rarely(operands_.size() > 1 ? 3 : 12);
+    if (!promotes_as_planned() && mixes) mix_types();
+    const Mix mix =
+        random_.pick({Mix::plain, Mix::moderate, Mix::special, Mix::hard, Mix::hard, Mix::any, Mix::any});
+    put_values(mix, random_.one_in(mixes ? 2 : 3));
+  }
+
+  /// Promotion rules part most on an integer with a float, and on a wider operand that is 0-d. Each type has
+  /// a round for both, which chance would not give it.
+  bool promotes_as_planned() {
+    const Aim& aim = draft_.aim;
+    if (!aim.mixes_types || aim.attempt > 0 || (aim.round != 4 && aim.round != 5) || types_.size() < 2)
+      return false;
+    const DType wider = is_float(aim.dtype) ? DType::float64 : DType::int64;
+    const DType other = aim.round == 5 ? wider : is_float(aim.dtype) ? DType::int32 : DType::float32;
+    if (!contains(aim.partners, other) || !draft_.pin(operands_.back()).type.omitted()) return false;
+    types_.back() = {other, aim.round == 5 ? Shape() : types_[0].shape};
+    return true;
   }
 
   void mix_types() {
     const std::size_t operand = random_.one_in(4) ? 0 : types_.size() - 1 - random_.below(types_.size() - 1);
     const Pin& pin = draft_.pin(operands_[operand]);
     TensorType& type = types_[operand];
-    if (!pin.type.omitted()) return;
-    const DType other = random_.pick(in_order_of_use(draft_.aim.partners));
+    // A small trial shows that the main input can have its type, so it must keep it.
+    if (!pin.type.omitted() || (operand == 0 && draft_.aim.is_small)) return;
+    const DTypeSet kin = draft_.aim.partners & (is_float(type.dtype) ? dtypes::floats : dtypes::integers);
+    const DType other =
+        random_.pick(in_order_of_use(kin != DTypeSet{} && random_.one_in(2) ? kin : draft_.aim.partners));
     const bool is_weak = draft_.op.signature().takes_python_scalars && !pin.type.shape.has_rank();
     if (!is_weak || random_.one_in(2)) {
-      if (operand > 0) type.dtype = other;
+      if (operand == 0) return;
+      type.dtype = other;
+      // Some frameworks promote a 0-d tensor as they do a Python scalar.
+      if (random_.one_in(3)) type.shape = {};
       return;
     }
     scalar_range_ = random_.one_in(2) ? type.dtype : other;

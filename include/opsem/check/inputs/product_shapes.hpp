@@ -44,7 +44,7 @@ inline ProductShapes matrix_shapes(Draft& draft, const MatrixForm& form, std::in
   };
   Shape dims = {random.between(1, 4), any_length(3), std::max(any_length(8), least_columns)};
   if (draft.aim.may_be_empty) dims[random.small(0, 2)] = 0;
-  Shape batch = any_shape(draft, draft.rarely(2) || draft.aim.attempt % 4 == 3 ? random.pick({1, 1, 2}) : 0);
+  Shape batch = any_shape(draft, draft.rarely(2) || draft.aim.attempt % 4 >= 2 ? random.pick({1, 1, 2}) : 0);
   const Shape pinned_a = transposed_if(form.transposes_a, draft.pinned_shape(form.a));
   const Shape pinned_b = transposed_if(form.transposes_b, draft.pinned_shape(form.b));
   const auto keep = [](std::int64_t& dim, const Shape& pinned, int from_end) {

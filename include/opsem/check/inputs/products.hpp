@@ -16,7 +16,7 @@ namespace detail::hard {
 /// Mostly moderate, since the bound on a float sum grows with its largest term.
 inline void put_factors(Draft& draft, std::size_t x, std::size_t weights, const ProductShapes& shapes) {
   const Mix usual = draft.is_plain() ? Mix::plain : draft.random.pick({Mix::plain, Mix::moderate});
-  const Mix first = draft.rarely(5) ? Mix::any : usual;
+  const Mix first = draft.rarely(5) ? draft.random.pick({Mix::any, Mix::any, Mix::special}) : usual;
   const Mix second = draft.rarely(8) ? Mix::any : usual;
   draft.put(x, {draft.aim.dtype, shapes.x}, first);
   draft.put(weights, {draft.aim.dtype, shapes.weights}, second);
@@ -48,7 +48,13 @@ inline void make_matrix_product(Draft& draft) {
   const int rank = std::min(draft.random.pick({1, 1, 2, 2, 0, max_rank}), shapes.result.rank());
   Shape shape = part_of(shapes.result, shapes.result.rank() - rank, rank);
   if (draft.rarely(3)) shape = with_some_ones(draft.random, shape);
-  draft.put(addend, {draft.aim.dtype, shape}, draft.rarely(6) ? Mix::hard : Mix::plain);
+  draft.put(addend, {draft.aim.dtype, shape}, draft.rarely(4) ? Mix::special : Mix::plain);
+}
+
+/// A zero point in an attribute may rule out int8.
+inline DType any_weight_dtype(Draft& draft) {
+  return declared_dtype(draft, vocabulary::accepts_weights,
+                        draft.aim.attempt % 8 > 5 ? DType::uint8 : DType::int8);
 }
 
 class QuantizedProductMaker {
@@ -58,7 +64,7 @@ class QuantizedProductMaker {
         random_(draft.random),
         style_(static_cast<Style>(draft.aim.round < 4 ? draft.aim.round : random_.below(4))),
         weights_(draft.position("weights|w|right")),
-        weight_dtype_(draft.dtype(weights_, declared_dtype(draft, vocabulary::accepts_weights, DType::int8))),
+        weight_dtype_(draft.dtype(weights_, any_weight_dtype(draft))),
         shapes_(choose_shapes()) {}
 
   void make() {
@@ -116,7 +122,10 @@ class QuantizedProductMaker {
         draft_.dtype(of_x.scale_input(), declared_dtype(draft_, vocabulary::accepts_scale, DType::float32));
     const double x_scale =
         output.empty() || weight.empty() ? any_scale(draft_) : multiplier * output[0] / weight[0];
-    x_ = of_x.settle(dtype, per_tensor(draft_, dtype, x_scale), scale_dtype);
+    x_ = per_tensor(draft_, dtype, x_scale);
+    if (shapes_.x.rank() == 2 && !of_x.is_on_tensor() && draft_.rarely(4))
+      x_ = along_axis(draft_, scale_at(x_, 0), zero_point_at(x_, 0), shapes_.x[0], 0, dtype);  // by row
+    x_ = of_x.settle(dtype, x_, scale_dtype);
 
     const double weight_scale = rounded_to(
         DType::float32, output.empty() ? any_scale(draft_) : multiplier * output[0] / scale_at(x_, 0));

@@ -179,11 +179,16 @@ inline void make_quantized_pair(Draft& draft) {
   const Shapes shapes = sweeps ? Shapes(2, Shape{sweep_length}) : broadcast_shapes(draft, operands);
   ScalePlace to = ScalePlace::of_output(draft);
   const Reals settled = to.settled_scales();
+  // Some kernels only shift where all scales are powers of two, and the larger is the output's.
+  const bool only_shifts = draft.aim.round > 0 && random.one_in(5);
+  const double common = settled.empty() ? two_to(random.small(-12, 0)) : settled[0];
+  const std::size_t finer = random.below(2);
   Reals scales;
   for (std::size_t operand = 0; operand < 2; ++operand) {
     ScalePlace place = ScalePlace::of_input(draft, operands[operand]);
     const bool follows = !settled.empty() && !random.one_in(3);
-    const double scale = follows ? settled[0] * any_multiplier(draft, -2, 0) : any_scale(draft);
+    double scale = follows ? settled[0] * any_multiplier(draft, -2, 0) : any_scale(draft);
+    if (only_shifts) scale = common * two_to(operand == finer ? random.small(-3, 0) : 0);
     const Quantization scaling = place.settle(dtype, per_tensor(draft, dtype, scale));
     scales.push_back(scale_at(scaling, 0));
     const std::int64_t reach = random.pick({0, 0, 12, 60});
@@ -196,7 +201,10 @@ inline void make_quantized_pair(Draft& draft) {
       std::max(scales[0], scales[1]) * random.pick({1.0, 2.0, any_multiplier(draft, -1, 1)});
   const double for_product = scales[0] * scales[1] / any_multiplier(draft, 1 - bit_width(dtype), -1);
   const DType output = to.settle_output_dtype();
-  to.settle(output, per_tensor(draft, output, random.one_in(2) ? for_sum : for_product));
+  to.settle(output, per_tensor(draft, output,
+                               only_shifts        ? common
+                               : random.one_in(2) ? for_sum
+                                                  : for_product));
 }
 
 /// x, two ranges and the number of levels.

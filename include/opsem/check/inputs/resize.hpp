@@ -61,7 +61,7 @@ class ResizeMaker {
     int rank = any_spatial_rank();
     if (listed) rank = static_cast<int>(std::min<std::int64_t>(*listed, max_rank)) - (has_axes ? 0 : 2);
     put_image(axes ? std::max(rank_for(*axes) - 2, 2) : rank, /*channels_lead=*/true);
-    if (!axes) axes = has_axes ? spatial_ : all_axes();
+    if (!axes) axes = last_axes(has_axes ? listed.value_or(length_of(spatial_)) : shape_.rank());
     if (has_axes) put_list(draft_, "axes", *axes);
 
     const std::int64_t count = length_of(*axes);
@@ -96,9 +96,10 @@ class ResizeMaker {
     draft_.put(0, {draft_.aim.dtype, shape_}, draft_.rarely(4) ? Mix::any : Mix::moderate);
   }
 
-  Integers all_axes() const {
+  Integers last_axes(std::int64_t count) const {
     Integers axes;
-    while (length_of(axes) < shape_.rank()) axes.push_back(length_of(axes));
+    for (auto axis = std::max<std::int64_t>(shape_.rank() - count, 0); axis < shape_.rank(); ++axis)
+      axes.push_back(axis);
     return axes;
   }
 
@@ -124,11 +125,25 @@ class ResizeMaker {
     return chosen;
   }
 
+  /// Where the length has such a scale, their product is whole in float32, and just below that in double.
+  double scale_near_whole_length(std::int64_t whole) {
+    const auto length = static_cast<double>(whole);
+    double scale = 1;
+    for (int left = 8; left > 0; --left) {
+      const auto size = static_cast<double>(random_.between(1, 2 * whole));
+      scale = rounded_to(DType::float32, size / length);
+      if (scale * length < size && rounded_to(DType::float32, scale * length) == size) break;
+    }
+    return scale;
+  }
+
   Reals scales(const Integers& axes) {
     Reals chosen;
     for (const std::int64_t axis : axes) {
-      const double scale = random_.pick({2.0, 0.5, 1.5, 3.0, 0.75, 0.6, 1.7, 1.0 / 3, 2.5, 1.0, 1.1});
-      const bool leaves_nothing = scale * static_cast<double>(length_at(axis)) < 1;
+      const auto length = static_cast<double>(length_at(axis));
+      double scale = random_.pick({2.0, 0.5, 1.5, 3.0, 0.75, 0.6, 1.7, 1.0 / 3, 2.5, 1.0, 1.1});
+      if (length > 0 && draft_.rarely(3)) scale = scale_near_whole_length(length_at(axis));
+      const bool leaves_nothing = scale * length < 1;
       chosen.push_back(!is_resized(axis) ? 1 : leaves_nothing ? 2 : scale);
     }
     return chosen;

@@ -77,9 +77,10 @@ inline std::size_t channel_at(const Shape& shape, std::optional<int> axis, std::
   return position % static_cast<std::size_t>(shape[*axis]);
 }
 
-/// The inputs that round to each value of `output`. A float8 counts as integers up to its limit.
+/// The inputs that round to each value of `output`.
 inline Grid grid_of(DType output, double step, std::int64_t zero_point, double origin = 0) {
-  if (!is_integer(output)) return {step, -480, 480, origin};
+  if (!is_integer(output))
+    return {step, -480, 480, origin, bit_width(output) == 8 && is_float(output) ? output : DType::none};
   const auto highest = static_cast<std::int64_t>(std::min<Element>(highest_integer(output), INT32_MAX));
   return {step, std::max<std::int64_t>(lowest_integer(output), INT32_MIN) - zero_point, highest - zero_point,
           origin};
@@ -98,11 +99,7 @@ inline Element tie_or_any(Draft& draft, DType dtype, const Grid& grid) {
 class ScalePlace {
  public:
   static ScalePlace of_input(Draft& draft, std::size_t input) {
-    std::string name;
-    std::size_t position = 0;
-    for_each_word(draft.op.signature().inputs, [&](std::string_view word) {
-      if (position++ == input) name = word;
-    });
+    const std::string name(name_at(draft.op.signature(), input));
     return {draft, input, draft.position(name + "_scale"), draft.position(name + "_zero_point")};
   }
 

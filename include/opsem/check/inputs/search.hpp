@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "opsem/check/inputs/faults.hpp"
@@ -63,7 +65,7 @@ class Search {
   /// The `round`-th trial of a type.
   std::optional<Trial> answered(DType dtype, std::size_t round, Random& random) {
     Aim aim = aim_at(dtype, round);
-    aim.may_be_empty = round > 2 && random.one_in(16);
+    aim.may_be_empty = round == first_empty_round || (round > first_empty_round && random.one_in(20));
     return answered(aim, random, most_attempts, most_attempts);
   }
 
@@ -176,6 +178,28 @@ class Search {
   Vector<Pin> pins_;
   Status failure_;
 };
+
+/// Where shapes matter more than types, the most used types get a second turn: the other side of a comparison
+/// may have no others.
+inline DTypes turns_of(const Operator& op, DTypeSet taken) {
+  DTypes turns = in_order_of_use(taken);
+  if (op.signature().is_elementwise) return turns;
+  for (const DType dtype : in_order_of_use(taken & (dtypes::int32 | dtypes::float32 | dtypes::bytes)))
+    turns.push_back(dtype);
+  return turns;
+}
+
+/// For an operator without trials: names a backend that has some, if there is one.
+inline std::string hint_at_backend(const Operator& op, const TrialOptions& options) {
+  std::string hint;
+  for_each_word(op.binding().declaration.framework.backends, [&](std::string_view backend) {
+    if (!hint.empty() || backend.empty() || backend == op.meaning().backend) return;
+    const auto other =
+        Operator::open_from(op.binding(), op.spelling().release, backend, op.spelling().attributes);
+    if (other && Search(*other, options).dtypes() != DTypeSet{}) hint = concat("; try ", other->name());
+  });
+  return hint;
+}
 
 }  // namespace detail::hard
 OPSEM_END_NAMESPACE

@@ -80,9 +80,9 @@ inline void make_pool(Draft& draft) {
 inline void make_reduction(Draft& draft) {
   constexpr std::string_view names = "axes|axis|dim";
   Random& random = draft.random;
-  const auto settled = settled_list(draft, names);
+  auto settled = settled_list(draft, names);
   const std::int64_t length = std::min<std::int64_t>(settled_length(draft, names).value_or(0), max_rank);
-  const Shape shape = shape_from_rank(draft, 0, settled ? rank_for(*settled) : static_cast<int>(length));
+  Shape shape = shape_from_rank(draft, 0, settled ? rank_for(*settled) : static_cast<int>(length));
   const Setting* attribute = draft.declared(names);
   const bool is_list = attribute == nullptr || type_of(*attribute) == AttributeType::integers;
   if (is_list && wants_list(draft, names, !draft.rarely(5))) {
@@ -94,8 +94,15 @@ inline void make_reduction(Draft& draft) {
     if (length == 0 && !axes.empty() && draft.rarely(16)) axes.push_back(axes[0]);
     const bool is_scalar = axes.size() == 1 && (draft.rarely(3) || draft.aim.attempt % 4 >= 2);
     put_list(draft, names, axes, is_scalar ? Shape() : Shape{length_of(axes)});
+    settled = axes;
   }
-  put_sets(draft, shape);
+  // Empty sets say more than no sets.
+  const auto reduced = settled && !settled->empty() ? axis_in(shape, settled->front()) : std::nullopt;
+  if (reduced && draft.aim.may_be_empty && draft.aim.round == first_empty_round) {
+    for (int axis = 0; axis < shape.rank(); ++axis)
+      shape[axis] = axis == *reduced ? 0 : std::max<std::int64_t>(shape[axis], 1);
+  }
+  put_sets(draft, draft.shape(0, shape));
 }
 
 }  // namespace detail::hard

@@ -100,7 +100,7 @@ inline DType index_dtype(const Draft& draft) {
     const DType dtype = draft.pin(input).type.dtype;
     if (dtype == DType::int32 || dtype == DType::int64) return dtype;
   }
-  return draft.aim.attempt % 2 == 1 || draft.aim.round % 4 == 3 ? DType::int32 : DType::int64;
+  return (draft.aim.attempt % 2 == 1) != (draft.aim.round % 4 == 3) ? DType::int32 : DType::int64;
 }
 
 /// Whether to make a list that the operator may do without. If it is an input, `proposal` decides.

@@ -69,9 +69,10 @@ inline Elements hard_floats(DType dtype) {
   list.add_reals({two_to(mantissa_bits(dtype))}, {-1, 1});
   // The limits of the integers and of the narrower floats.
   list.add_reals({127.5, 128.5, 255.5, 256, 464, 32767.5, 65520, 0x1p24, 0x1p32, 0x1p64});
+  if (bit_width(dtype) >= 16) list.add_reals({480, 61440});
   list.add_reals({0x1p31, 0x1p63}, {-1, 0});
   if (bit_width(dtype) >= 32) list.add_reals({0x1p-25, 0x1.002p0, 0x1.01p0}, {0, 1});
-  if (dtype == DType::float64) list.add_reals({0x1p-150, 0x1.000001p0, 0x1.ffffffp127});
+  if (dtype == DType::float64) list.add_reals({0x1p-150, 0x1.8p-149, 0x1.000001p0, 0x1.ffffffp127});
   return list.values;
 }
 
