@@ -48,7 +48,8 @@ def lower(top: str, chip: str, settings: Mapping[str, Any]) -> str:
 def is_refolded(operation: text.Operation, tile: list[int]) -> bool:
     shape = list(operation.result.shape or ())
     is_elementwise = "kernel_shape" not in operation.attrs and operation.op != "tpu.MatMul"
-    return is_elementwise and tile != shape and math.prod(tile) == math.prod(shape)
+    is_kept = len(shape) > 1 and tile[: len(shape)] == shape
+    return is_elementwise and not is_kept and math.prod(tile) == math.prod(shape)
 
 
 def local_buffers(lowered: str) -> dict[str, dict[str, Any]]:
