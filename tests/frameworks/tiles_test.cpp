@@ -144,7 +144,8 @@ TEST_CASE("tiles of the recorded cases have the whole result's bits, marks and r
   for (const std::string& name : uncut) {
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
     const bool is_transposed = has("ranspose") || has("Backprop") || has("Deconvolution");
-    CHECK_MESSAGE((is_transposed || cut.count(name) > 0), name);
+    const bool runs_on_the_host = name == "tpu_mlir.tpu.GenericCpu";
+    CHECK_MESSAGE((is_transposed || runs_on_the_host || cut.count(name) > 0), name);
   }
   CHECK(cut.size() > 300);
 }
