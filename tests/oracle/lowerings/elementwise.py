@@ -100,7 +100,7 @@ def variants(op: str, configuration: tuple[str, str, bool], is_live: bool) -> li
     if is_live or (op == "Sub" and backend == "cv18xx"):
         chosen += ["x-stretches", "y-stretches"]
     if is_live or (op in ("Add", "Mul") and mode != "F32"):
-        chosen += ["number", *["channels"] * (every and not asymmetric or is_live)]
+        chosen += ["number", *["channels"] * (is_live or (every and not asymmetric))]
     if is_live or (every and op == "Sub" and not asymmetric):
         # The tool's importers put a Mul's constant second.
         chosen += ["weight-first"] * (op != "Mul") + ["x-stretches-weight"]

@@ -1,7 +1,7 @@
 """TPU-MLIR's text format: writes a small module, and reads the operators of one back.
 
-An operator is a Call under MLIR's own names. Its result's type is in the attributes output_dtype, output_scale
-and output_zero_point, as in a case file.
+An operator is a Call under MLIR's own names. Its result's type is in the attributes output_dtype,
+output_scale and output_zero_point, as in a case file.
 """
 
 from __future__ import annotations
@@ -59,7 +59,8 @@ class Type:
         match = re.fullmatch(r"tensor<((?:\d+x)*)(.*?)(?:, \d+ : i64)?>", text)
         assert match, text
         shape = tuple(int(dim) for dim in match[1].split("x")[:-1])
-        if uniform := re.fullmatch(r"!quant.uniform<([iu])(\d+):\w+, ([^:>]+)(?::(-?\d+))?>", match[2]):
+        uniform = re.fullmatch(r"!quant.uniform<([iu])(\d+):\w+, ([^:>]+)(?::(-?\d+))?>", match[2])
+        if uniform:
             dtype = ("uint" if uniform[1] == "u" else "int") + uniform[2]
             return Type(dtype, shape, {"scale": [float(uniform[3])], "zero_point": [int(uniform[4] or 0)]})
         element = re.sub(r"!quant.calibrated<(\w+)<.*", r"\1", match[2])
@@ -148,7 +149,8 @@ def module_text(call: Call, definition: Definition, result: Type, weights: Seque
     state = 'module.state = "TOP_F32", module.top_run_mode = "STATIC"'
     if call.name.startswith("tpu."):
         mode = "INT8" if result.quantization else ELEMENTS[result.dtype].upper().replace("SI32", "INT8")
-        state = f'module.state = "TPU_LOWERED", module.mode = "{mode}", module.asymmetric = {str(asymmetric).lower()}'
+        state = f'module.state = "TPU_LOWERED", module.mode = "{mode}"'
+        state += f", module.asymmetric = {str(asymmetric).lower()}"
     return "\n".join(
         [
             f'module @model attributes {{module.chip = "{chip}", module.platform = "ONNX", {state}, '

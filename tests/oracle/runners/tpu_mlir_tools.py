@@ -83,7 +83,7 @@ def read_weight(module: str, weight: text.Operation) -> Tensor:
 
 def write_module(call: Call, shape: Sequence[int] | None, weights: Sequence[int] = ()) -> str:
     """Returns the text, and saves the weights: the inputs at those places."""
-    given = {
+    given: dict[str, Any] = {
         text.input_name(index): _stored(tensor)
         for index, tensor in enumerate(call.inputs)
         if tensor and index in weights
@@ -108,7 +108,8 @@ def interpret(module: str, inputs: Sequence[Tensor | None]) -> Mapping[str, NDAr
     interpreter = pymlir.module()
     interpreter.load("run.mlir")
     for index, tensor in enumerate(inputs):
-        if tensor and (name := text.input_name(index)) in interpreter.input_names:
+        name = text.input_name(index)
+        if tensor and name in interpreter.input_names:
             interpreter.set_tensor_from_int(name, tensor.array.astype(np.float32), tensor.shape)
     interpreter.invoke(False)
     return {name: np.array(array) for name, array in interpreter.get_all_tensor().items()}

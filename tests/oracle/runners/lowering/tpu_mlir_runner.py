@@ -55,11 +55,12 @@ def is_refolded(operation: text.Operation, tile: list[int]) -> bool:
 def local_buffers(lowered: str) -> dict[str, dict[str, Any]]:
     """For each operator in a layer group, the bytes a lane of its buffer, and its largest tile if it is cut.
 
-    `shape` is there if the tool lays an elementwise operator's tensors out in another shape, to fill the lanes.
+    `shape` is there if the tool refolds an elementwise operator's tensors to fill the lanes.
     """
     buffers = {}
     for each in text.operations(tools.optimize(lowered, *TO_FINAL)):
-        if (group := each.attrs.get("ginfo")) and each.op not in ("tpu.Load", "tpu.Store", "tpu.Reshape"):
+        group = each.attrs.get("ginfo")
+        if group and each.op not in ("tpu.Load", "tpu.Store", "tpu.Reshape"):
             slices = [group.get(f"{axis}_slice") or [1] for axis in "nchw"]
             buffers[each.name] = {"bytes": group["buffer_size"]}
             tile = [max(sizes) for sizes in slices]

@@ -23,6 +23,11 @@ TOP_ACTIVATIONS = {"Sigmoid": (2, 2**-30), "Tanh": (2, 0), "SiLU": (2, 2**-30)}
 APPROXIMATE_MODES = ("SIGMOID", "TANH", "SILU")
 EXACT_MODES = ("ABSVAL", "ROUND", "CEIL", "FLOOR")
 TABLE = (1, 1, 1, 256)
+SLOPE_RANGES: list[dict[str, Any]] = [
+    {},
+    {"min_range": -12, "max_range": 12},
+    {"min_range": -3, "max_range": 7.1},
+]
 
 # The dialect, the backend and the type.
 FLOAT_KINDS = [*product(["top"], BACKENDS, ["float32"]), *product(["tpu"], BACKENDS, REALS)]
@@ -136,7 +141,7 @@ def table_cases(draw: Drawing) -> Iterator[Case]:
         x = draw.moderate("bfloat16", draw.shape() if draw.is_live else (24,), 8)
         attrs = {"lut_mode": mode}
         if mode == "Slope":
-            attrs |= draw.pick([{}, {"min_range": -12, "max_range": 12}, {"min_range": -3, "max_range": 7.1}])
+            attrs |= draw.pick(SLOPE_RANGES)
         else:
             # Beyond these exponents the interpreter may read outside its table.
             inside = (np.abs(x.array) >= 2.0**-63) & (np.abs(x.array) < 2.0**65)

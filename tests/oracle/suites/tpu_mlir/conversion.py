@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ RAMP = [-10, -7, -6, -5, -2, 2, 5, 6, 7, 10]
 
 
 def near_ties(draw: Drawing, dtype: str) -> Tensor:
-    """Floats around the middle between two neighbours of a narrower type, its least and largest among them."""
+    """Floats around the ties of a narrower type, those beside its least and largest among them."""
     limits = float_limits(dtype)
     ends = np.array([limits.tiny, limits.max, limits.smallest_subnormal, 1], np.float32)
     below = np.append(ends, draw.reals(dtype, (400 if draw.is_live else 2,)).array.astype(np.float32))
@@ -32,6 +33,7 @@ def near_ties(draw: Drawing, dtype: str) -> Tensor:
 
 
 def cast_cases(draw: Drawing) -> Iterator[Case]:
+    attrs: dict[str, Any]
     for backend in BACKENDS:
         for half in REALS[1:]:
             x = concatenated(
@@ -119,7 +121,10 @@ def requant_fp_cases(draw: Drawing, backend: str) -> Iterator[Case]:
             x = draw.pick(
                 [random_values(draw.rng, "int32", draw.shape()), draw.quantized("int8", draw.shape(), True)]
             )
-            attrs = {"scale": draw.scale() * draw.pick([1, 8]), "offset": draw.integer(-40, 40) / 4}
+            attrs: dict[str, Any] = {
+                "scale": draw.scale() * draw.pick([1, 8]),
+                "offset": draw.integer(-40, 40) / 4,
+            }
             attrs |= {"quant_mode": mode, "round_mode": rounding} | draw.output(draw.pick(NARROW), True)
             yield case("tpu.RequantFp", backend, f"{mode}-{rounding}", [x], attrs)
 
@@ -129,7 +134,7 @@ def dequant_int_cases(draw: Drawing, backend: str) -> Iterator[Case]:
         roundings = roundings_of(draw, backend, mode == "Normal" and backend == "cv18xx")
         for rounding in roundings if draw.is_live else roundings[:4]:
             x = draw.quantized(draw.pick(NARROW if mode == "Normal" else BYTES), draw.shape(), True)
-            attrs = {"multiplier": draw.integer(1, 2**14), "shift": -draw.integer(0, 6)}
+            attrs: dict[str, Any] = {"multiplier": draw.integer(1, 2**14), "shift": -draw.integer(0, 6)}
             if mode == "TFLite":
                 attrs |= {"multiplier": draw.integer(2**30, 2**31 - 1), "lshift": draw.pick([0, 20])}
             attrs |= {"quant_mode": mode, "round_mode": rounding, "output_dtype": "int32"}

@@ -40,7 +40,7 @@ class Drawing:
     is_live: bool
 
     def pick(self, choices: Sequence[T]) -> T:
-        return choices[self.rng.integers(len(choices))]
+        return choices[int(self.rng.integers(len(choices)))]
 
     def integer(self, low: int, high: int) -> int:
         return int(self.rng.integers(low, high, endpoint=True))
