@@ -17,7 +17,11 @@ namespace detail {
 
 template <class T, std::size_t... Index>
 constexpr bool is_among_elements(std::index_sequence<Index...> /*all*/) {
-  return (same_representation<T, ElementOf<static_cast<DType>(Index)>>() || ...);
+  if constexpr (std::is_void_v<T>) {  // what a Tensor's data points to
+    return false;
+  } else {
+    return (same_representation<T, ElementOf<static_cast<DType>(Index)>>() || ...);
+  }
 }
 
 template <class T>
@@ -36,8 +40,8 @@ class Buffer : public Tensor {
   Buffer(const Tensor& tensor) : Tensor(tensor) {}
 
   template <class Void>
-  Buffer(const BasicView<Void>& view, std::optional<Quantization> scaling = std::nullopt) {
-    copy(view, std::move(scaling));
+  Buffer(const BasicView<Void>& view, const std::optional<Quantization>& scaling = std::nullopt) {
+    copy(view, scaling);
   }
 
   template <class T, std::enable_if_t<detail::is_element<T>, int> = 0>
@@ -50,9 +54,10 @@ class Buffer : public Tensor {
   Buffer(const Container& items) : Buffer(items, {static_cast<std::int64_t>(std::size(items))}) {}
 
   template <class Container, std::enable_if_t<detail::is_element<detail::ItemOf<Container>>, int> = 0>
-  Buffer(const Container& items, const Shape& shape, std::optional<Quantization> scaling = std::nullopt) {
+  Buffer(const Container& items, const Shape& shape,
+         const std::optional<Quantization>& scaling = std::nullopt) {
     if (element_count(shape) == static_cast<std::int64_t>(std::size(items))) {
-      copy(View(std::data(items), shape), std::move(scaling));
+      copy(View(std::data(items), shape), scaling);
     } else {
       status_ = invalid("a buffer of ", std::size(items), " elements cannot have the shape ", shape);
     }
@@ -62,9 +67,9 @@ class Buffer : public Tensor {
   const Status& status() const { return status_; }
 
  private:
-  void copy(const View& view, std::optional<Quantization> scaling) {
+  void copy(const View& view, const std::optional<Quantization>& scaling) {
     if (view.dtype == DType::none) return;
-    auto tensor = Tensor::zeros({view, std::move(scaling)});
+    auto tensor = Tensor::zeros({view, scaling});
     detail::Extent extent;
     status_ = tensor ? detail::check_view(view, view.dtype, view.shape, extent) : tensor.status();
     if (!status_) return;

@@ -80,6 +80,8 @@ inline std::string causes_text(const Rival& rival, const Call& smallest) {
 /// A kernel may take a framework's formula, but not its way with subnormals, say.
 inline std::string nearest_text(Span<Call> calls, const Operator& reference, Span<Binding> catalog) {
   const Vector<Rival> rivals = find_followers(calls, reference, catalog, Fit::rough);
+  if (rivals.empty() && catalog.empty())
+    return "Yours follows no variant of the reference. Give that by name to search all operators.";
   if (rivals.empty()) return "Yours follows no known rule.";
   const auto is_nearer = [](const Rival& a, const Rival& b) { return a.exceptions() < b.exceptions(); };
   const Rival& nearest = *std::min_element(rivals.begin(), rivals.end(), is_nearer);
