@@ -32,7 +32,7 @@ inline Tensor noise(Dice& dice, const TensorType& type) {
 
 /// Without the release and the attributes. Only TPU-MLIR's second chip is told apart.
 inline std::string chip_and_name(const Operator& op) {
-  const OperatorName name = op.spelling();
+  const OperatorName& name = op.spelling();
   return name.op + (name.backend == "cv18xx" ? "/cv18xx" : "");
 }
 

@@ -94,7 +94,7 @@ class SlotTypes {
   TensorTypes types;
 
  private:
-  static constexpr std::int64_t most_folded = 2 * max_rank;  // the pads of the deepest shape
+  static constexpr std::int64_t most_folded = std::int64_t{2} * max_rank;  // the pads of the deepest shape
 
   static bool is_small(const TensorType& type) {
     return element_count(type.shape).value_or(most_folded + 1) <= most_folded;
