@@ -1,6 +1,8 @@
 // map: a checked recipe for an operator in another framework.
 #include "opsem/convert/map.hpp"
 
+#include <cstdint>
+#include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <string>
@@ -10,6 +12,7 @@
 #include "commands.hpp"
 #include "map_examples.hpp"
 #include "report.hpp"
+#include "type_flags.hpp"
 
 namespace opsem::cli {
 namespace {
@@ -20,36 +23,42 @@ struct Options {
   std::string dtype;
   Words inputs;
   std::string output;
+  std::int64_t trials = static_cast<std::int64_t>(MapOptions().trials);
   bool all = false;
   bool json = false;
 
   std::vector<Flag> flags() {
-    return {{"OP", "", "The operator", &op},
-            {"--to", "FRAMEWORK",
-             "openvino, onnx, onnxruntime or tpu_mlir, as in openvino@2026.4/cpu or 'onnx(opset=13)'",
-             &target, Flag::required},
-            {"--dtype", "T", "Only this type of the first input", &dtype},
-            inputs_flag("TYPE", inputs, Flag::optional),
-            {"-o,--output", "FILE", "Write the first recipe as a graph file", &output},
-            {"--all", "", "In place of OP, go through examples of the whole table", &all}};
+    return {
+        {"OP", "", "The operator; for tpu_mlir it may be a graph file", &op},
+        {"--to", "FRAMEWORK",
+         "openvino, onnx, onnxruntime or tpu_mlir, as in openvino@2026.4/cpu or 'onnx(opset=13)'", &target,
+         Flag::required},
+        dtypes_flag(dtype),
+        inputs_flag("TYPE", inputs, Flag::optional),
+        {"-o,--output", "FILE", "Write the first recipe as a graph file", &output},
+        {"--trials", "N", "Hard inputs to draw for each side of a check", &trials},
+        {"--all", "", "Go through examples of the whole table, or those that have OP in their name", &all}};
   }
 };
 
 Result<Mapping> mapping_for(const Options& options) {
   const auto op = operator_from(options.op);
   if (!op) return op.status().answer() == Answer::refused ? invalid(op.status().message()) : op.status();
+  if (options.trials < 0) return invalid("--trials cannot be negative");
   MapOptions asked;
-  if (!options.dtype.empty()) {
-    const auto dtype = dtype_named(options.dtype);
-    if (!dtype)
-      return invalid("--dtype: unknown type ", detail::Quoted{options.dtype}, "; the types are ",
-                     dtypes::all);
-    asked.dtypes = set_of(*dtype);
-  }
+  asked.trials = static_cast<std::size_t>(options.trials);
+  asked.shrinks = !options.all;
+  if (const Status status = read_dtype_list(options.dtype, asked.dtypes); !status) return status;
+  Tensors constants;
   for (const std::string& text : options.inputs) {
     const auto type = parse_tensor_type(text);
-    if (!type) return type.status();
-    asked.inputs.push_back(*type);
+    if (type) {
+      asked.inputs.push_back(*type);
+    } else if (const auto constant = load_tensor(text)) {
+      asked.inputs.push_back(constants.emplace_back(*constant).constant_type());
+    } else {
+      return type.status();
+    }
   }
   return map(*op, options.target, asked);
 }
@@ -62,23 +71,34 @@ Options example_options(const Options& options, std::string_view op, std::string
   return one;
 }
 
+Status run_example(const Options& options, std::string_view op, std::string_view inputs) {
+  const auto mapping = mapping_for(example_options(options, op, inputs));
+  if (!mapping) return mapping.status();
+  const Recipe& recipe = mapping->recipes[0];
+  if (options.json) {
+    print_json(detail::recipe_json(*mapping, recipe));
+  } else {
+    std::cout << std::left << std::setw(20) << name_of(recipe.verdict) << std::right << std::setw(3)
+              << recipe.graph.nodes.size() << "  " << op << " on " << inputs << '\n';
+  }
+  std::cout.flush();
+  return {};
+}
+
 Exit run_examples(const Options& options) {
-  if (!options.op.empty() || !options.dtype.empty() || !options.inputs.empty() || !options.output.empty())
-    return fail(invalid("--all takes no OP, --dtype, -i or -o"));
+  if (!options.dtype.empty() || !options.inputs.empty() || !options.output.empty())
+    return fail(invalid("--all takes no --dtype, -i or -o"));
+  const bool is_top = options.target.rfind("tpu_mlir", 0) == 0;
   Status status;
-  Table rows;
-  for (const MapExample& example : map_examples) {
+  bool has_run = false;
+  for (const MapExample& example : is_top ? top_examples : map_examples) {
+    if (example.op.find(options.op) == std::string_view::npos) continue;
+    has_run = true;
     detail::for_each_word(example.inputs, [&](std::string_view inputs) {
-      const auto mapping = status ? mapping_for(example_options(options, example.op, inputs)) : status;
-      status = mapping.status();
-      if (!mapping) return;
-      const Recipe& recipe = mapping->recipes[0];
-      if (options.json) return print_json(detail::recipe_json(*mapping, recipe));
-      rows.push_back({std::string(name_of(recipe.verdict)), concat(recipe.graph.nodes.size(), " nodes"),
-                      concat(example.op, " on ", inputs)});
+      if (status) status = run_example(options, example.op, inputs);
     });
   }
-  print_table(rows);
+  if (!has_run) status = invalid("no example has ", detail::Quoted{options.op}, " in its name");
   return status ? Exit::done : fail(status, options.json);
 }
 

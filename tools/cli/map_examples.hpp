@@ -2,16 +2,18 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace opsem::cli {
 
 struct MapExample {
   std::string_view op;
-  std::string_view
-      inputs;  ///< `a|b`: types of the first input alone, or the types of all inputs, with spaces
+
+  /// `a|b`: types of the first input alone, or the types of all inputs, with spaces.
+  std::string_view inputs;
 };
 
-inline constexpr MapExample map_examples[] = {
+inline const std::vector<MapExample> map_examples = {
     // Division
     {"paddle.elementwise_floordiv@2.3", "int64"},
     {"paddle.elementwise_floordiv@2.4", "int32|int64"},
@@ -74,10 +76,14 @@ inline constexpr MapExample map_examples[] = {
     {"onnx.Max", "float32|int32[?] int32[?] int32[?]"},
     {"caffe.Eltwise(operation=MAX)", "float32[?] float32[?] float32[?]"},
 
+    {"numpy.clip", "int32|float32"},
+    {"torch.clamp", "float32"},
+    {"onnx.Clip(opset=6, min=-1, max=2)", "float32"},
+
     // Arithmetic and broadcasts
     {"paddle.elementwise_floordiv@2.4(axis=1)",
      "int32|int32[2,3,4,5] int32[3,4]|int32[?,?,?,?] int32[?,?]|int32[3] int32[2,3,4]"},
-    {"paddle.elementwise_add(axis=0)", "float32[?,?,?] float32[?]"},
+    {"paddle.elementwise_add(axis=0)", "float32|float32[?,?,?] float32[?]"},
     {"paddle.elementwise_sub(axis=1)", "float32[2,3,4] float32[3]"},
     {"paddle.elementwise_mul", "bool|float32[?] float64[?]"},
     {"onnx.Add(opset=6, broadcast=1, axis=1)", "float32[?,3,?] float32[3]"},
@@ -115,7 +121,7 @@ inline constexpr MapExample map_examples[] = {
     {"torch.nn.functional.avg_pool2d(kernel_size=2, padding=1, divisor_override=3)", "float32[?,?,?,?]"},
     {"torch.nn.functional.avg_pool1d(kernel_size=3, padding=1, count_include_pad=false)", "float32[?,?,?]"},
     {"torch.nn.functional.adaptive_avg_pool2d(output_size=1)", "float32[?,?,?,?]"},
-    {"torch.nn.functional.adaptive_avg_pool2d(output_size=[2,3])", "float32[?,?,6,6]"},
+    {"torch.nn.functional.adaptive_avg_pool2d(output_size=[2,3])", "float32[?,?,5,6]"},
     {"paddle.nn.functional.max_pool2d(kernel_size=2, ceil_mode=true, data_format=NHWC)", "float32"},
     {"paddle.nn.functional.avg_pool2d(kernel_size=3, stride=2, padding=1, exclusive=false)", "float32"},
     {"tensorflow.MaxPool(ksize=[1,3,3,1], strides=[1,2,2,1], padding=SAME)", "int8|float32"},
@@ -143,6 +149,24 @@ inline constexpr MapExample map_examples[] = {
     {"tensorflow.ResizeBilinear(half_pixel_centers=true)", "uint8|float32"},
     {"tensorflow.ResizeBicubic", "float32"},
     {"onnx.Resize(mode=linear, axes=[2,3])", "float32[?,?,?,?] float32[0] float32[0] int64[2]"},
+};
+
+inline const std::vector<MapExample> top_examples = {
+    {"onnx.Add", "float32"},
+    {"torch.sub(alpha=3)", "float32"},
+    {"onnx.Div", "float32"},
+    {"caffe.Scale", "float32[2,3,4,5] float32[3]"},
+    {"onnx.Relu", "float32"},
+    {"onnx.Clip", "float32|float32[?] float32:-1 float32:6"},
+    {"torch.sigmoid", "float32"},
+    {"onnx.Reshape", "float32|float32[2,6] int64:[3,-1]"},
+    {"onnx.Gemm(transB=1)", "float32"},
+    {"torch.nn.functional.linear", "float32[2,3,4] float32[5,4] float32[5]"},
+    {"onnx.Conv", "float32"},
+    {"torch.nn.functional.conv2d(stride=2, padding=1)", "float32[1,3,8,8] float32[4,3,3,3] float32[4]"},
+    {"torch.nn.functional.max_pool2d", "float32"},
+    {"caffe.Pooling(pool=AVE, kernel_size=3, stride=2, pad=1)", "float32[1,2,8,8]"},
+    {"onnx.GlobalAveragePool", "float32"},
 };
 
 }  // namespace opsem::cli

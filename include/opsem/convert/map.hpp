@@ -20,13 +20,21 @@ OPSEM_BEGIN_NAMESPACE
 struct MapOptions {
   DTypeSet dtypes = dtypes::all;  ///< of the first input
 
-  /// Where the recipe needs ranks, shapes or scales. By default the usual inputs, of any shape.
+  /// Where the recipe needs ranks, shapes or scales. By default the usual inputs, of any shape. For tpu_mlir
+  /// one may be a constant.
   TensorTypes inputs = {};
 
-  std::size_t trials = 300;  ///< of hard inputs, for each type
+  std::size_t trials = 300;  ///< of hard inputs from each side. The types after the first get a third
+  bool shrinks = true;       ///< the counterexamples
 };
 
 namespace detail::recipes {
+
+inline TensorTypes with_usual_rest(const Operator& source, TensorTypes given, const TensorTypes& usual) {
+  if (source.infer(given)) return given;
+  while (given.size() < usual.size()) given.push_back(usual[given.size()]);
+  return given;
+}
 
 /// The inputs for each type that the source takes, its natural one first.
 inline Result<Vector<TensorTypes>> accepted_inputs(const Operator& source, const MapOptions& options) {
@@ -35,8 +43,9 @@ inline Result<Vector<TensorTypes>> accepted_inputs(const Operator& source, const
   Status failure = invalid(source.name(), ": the first input has none of the types asked for");
   for_each_dtype(options.dtypes, [&](DType dtype) {
     if (!options.inputs.empty() && options.inputs[0].dtype != dtype) return;
-    const TensorTypes types =
-        completed(source, options.inputs.empty() ? usual_inputs(source, dtype) : options.inputs);
+    TensorTypes types = usual_inputs(source, dtype);
+    if (!options.inputs.empty()) types = with_usual_rest(source, options.inputs, types);
+    types = completed(source, types);
     const Status status = source.infer(types).status();
     if (status) accepted.push_back(types);
     if (status) taken = taken | set_of(dtype);
@@ -49,11 +58,15 @@ inline Result<Vector<TensorTypes>> accepted_inputs(const Operator& source, const
   return accepted;
 }
 
-inline Status check_inputs(const TensorTypes& inputs) {
+inline Status check_options(const MapOptions& options, const MapTarget& target) {
   constexpr std::int64_t most_elements = 1 << 24;
-  for (const TensorType& type : inputs) {
-    if (type.omitted() || type.weak)
-      return invalid("each input of a recipe is a tensor; one that is not used can be empty");
+  if (options.trials == 0) return invalid("no trials were asked for, and that is no pass");
+  if (target.is_top() && !contains(options.dtypes, DType::float32))
+    return unsupported("Top computes in float32 only");
+  for (const TensorType& type : options.inputs) {
+    if (!target.is_top() && (type.omitted() || type.weak || type.constant))
+      return invalid(
+          "each input of a recipe is a tensor, given by its type; one that is not used can be empty");
     if (element_count(type.shape) > most_elements)
       return invalid(to_string(type), " is too large to check; leave some dims unknown, as in [?,3,224,224]");
   }
@@ -63,45 +76,45 @@ inline Status check_inputs(const TensorTypes& inputs) {
 inline Result<Recipe> recipe_for(const Request& request, Planner plan, std::string& outline) {
   auto planned = plan(request);
   Candidates candidates = planned ? std::move(*planned) : Candidates();
-  if (plan != plan_elementwise && plan != plan_top) add_namesake(request, candidates);
+  if (plan != plan_elementwise) add_namesake(request, candidates);
   if (candidates.sketches.empty())
     return planned ? unsupported("the table has no recipe for these inputs") : planned.status();
-  auto recipe = Chooser(request, std::move(candidates)).choose(outline);
-  if (!recipe) return recipe;
-  for (const RecipeCheck& check : recipe->checks) {
-    outline += concat('|', check.backend, holds(check.verdict) ? "" : name_of(check.verdict),
-                      check.remark.empty() ? "" : "?");
-    for (const std::string& corner : check.except) outline += corner;
-  }
-  for (const std::string& corner : recipe->shorter_except) outline += concat('|', corner);
-  return recipe;
+  if (request.target.dialect == Dialect::openvino &&
+      request.source.infer(request.types)->front().dtype == DType::float64)
+    candidates.obstacle = table::lacks_float64;
+  return Chooser(request, std::move(candidates)).choose(outline);
+}
+
+/// With samples for the attributes that it cannot do without.
+inline Mapping begin_mapping(const Operator& op, std::string_view to, const MapOptions& options) {
+  const Attributes samples = graph_of(op) != nullptr ? Attributes() : samples_for(op);
+  if (const auto sampled = op.with(samples); sampled && !samples.empty() && !accepted_inputs(op, options))
+    return {*sampled, samples, std::string(to), {}};
+  return {op, {}, std::string(to), {}};
 }
 
 inline Result<Mapping> map_with(const Operator& op, std::string_view to, const MapOptions& options,
                                 FindOperator finder) {
   const auto target = MapTarget::named(to, finder);
   if (!target) return target.status();
-  const Planner plan = target->is_top() ? plan_top : planner_for(op);
+  if (const Status status = check_options(options, *target); !status) return status;
+  Mapping mapping = begin_mapping(op, to, options);
+  if (target->is_top())
+    return top_mapping(std::move(mapping), options.inputs, *target, options.trials, options.shrinks);
+  const Planner plan = planner_for(op);
   if (plan == nullptr) {
     return unsupported("the table lacks ", op.name(),
                        ". It has arithmetic with its broadcasts, division, remainder, ",
-                       "rounding, minimum and maximum, quantization, pools and resizing");
+                       "rounding, minimum, maximum and clip, quantization, pools and resizing");
   }
-  if (options.trials == 0) return invalid("no trials were asked for, and that is no pass");
-  if (const Status status = check_inputs(options.inputs); !status) return status;
-
-  Mapping mapping = {op, {}, std::string(to), {}};
-  auto inputs = accepted_inputs(op, options);
-  if (const auto sampled = inputs ? op : op.with(samples_for(op)); !inputs && sampled) {
-    mapping = {*sampled, samples_for(op), mapping.target, {}};
-    inputs = accepted_inputs(mapping.source, options);
-  }
+  const auto inputs = accepted_inputs(mapping.source, options);
   if (!inputs) return inputs.status();
 
   Names outlines;
   for (const TensorTypes& types : *inputs) {
     std::string outline;
-    auto recipe = recipe_for({mapping.source, types, *target, options.trials}, plan, outline);
+    const std::size_t trials = outlines.empty() ? options.trials : (options.trials + 2) / 3;
+    auto recipe = recipe_for({mapping.source, types, *target, trials, options.shrinks}, plan, outline);
     if (!recipe && mapping.recipes.empty()) return recipe.status().within(op.name());
     if (!recipe) outline = recipe.status().message();
     const auto place =

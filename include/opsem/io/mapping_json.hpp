@@ -25,10 +25,11 @@ inline Json recipe_json(const Mapping& mapping, const Recipe& recipe) {
   const DType shown =
       recipe.graph.inputs.empty() ? member_of(recipe.dtypes, 0) : recipe.graph.inputs[0].type.dtype;
   json["dtype"] = name_of(shown);
-  for_each_dtype(recipe.dtypes, [&](DType dtype) { json["dtypes"].push_back(name_of(dtype)); });
+  json["dtypes"] = dtypes_json(recipe.dtypes);
   json["except"] = names_json(recipe.except);
   if (!recipe.reason.empty()) json["reason"] = recipe.reason;
   for (const auto& [name, value] : mapping.samples) json["samples"][name] = attribute_json(value);
+  if (recipe.has_sample_shapes) json["sample_shapes"] = true;
   json.update(graph_json(recipe.graph));
   json["backends"] = Json::array();
   for (const RecipeCheck& check : recipe.checks) json["backends"].push_back(check_json(check));

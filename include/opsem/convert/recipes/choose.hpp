@@ -18,10 +18,9 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::recipes {
 
-inline std::string list_types(const TensorTypes& types, bool with_dtypes) {
+inline std::string list_types(const TensorTypes& types) {
   std::string list;
-  for (const TensorType& type : types)
-    append_item(list, with_dtypes ? to_string(type) : to_string(type.shape));
+  for (const TensorType& type : types) append_item(list, to_string(type));
   return list;
 }
 
@@ -35,13 +34,14 @@ class Chooser {
     for (Sketch& sketch : candidates.sketches) {
       if (seen.insert(sketch.outline()).second) sketches_.push_back(std::move(sketch));
     }
-    std::stable_sort(sketches_.begin(), sketches_.end(),
-                     [](const Sketch& a, const Sketch& b) { return a.size() < b.size(); });
+    std::stable_sort(sketches_.begin(), sketches_.end(), [&](const Sketch& a, const Sketch& b) {
+      return std::pair(assumes(a), a.size()) < std::pair(assumes(b), b.size());
+    });
   }
 
   /// `outline` is the same for recipes that can be shown as one.
   Result<Recipe> choose(std::string& outline) {
-    if (const Status status = survey(request_.types).status(); !status) return status;
+    if (const Status status = survey(sketches_[0].types()).status(); !status) return status;
     const MapTarget& target = request_.target;
     Vector<Runtime> runtimes = target.others;
     runtimes.insert(runtimes.begin(), target.asked);
@@ -57,27 +57,41 @@ class Chooser {
       recipe.reason = outline = "the target lacks an operator or an attribute that each recipe needs";
       return recipe;
     }
-    recipe.graph = *chosen->graph(runtimes[0], request_.types);
+    recipe.graph = *chosen->graph(runtimes[0]);
+    recipe.has_sample_shapes = assumes(*chosen);
     conclude(recipe);
     add_shorter(*chosen, runtimes[0], recipe);
     if (runtimes.size() > 1) recipe.checks.push_back(check(*chosen, runtimes[1]));
     for (const Runtime& runtime : target.older) add_if_other(*chosen, runtime, recipe.checks);
-    outline = chosen->outline();
+    outline = chosen->outline() + outline_of_verdicts(recipe);
     return recipe;
   }
 
  private:
+  /// These rule out most wrong sketches, at a fraction of the cost of `diff`.
+  static constexpr std::size_t first_trials = 24;
+
+  static std::string outline_of_verdicts(const Recipe& recipe) {
+    std::string text;
+    for (const RecipeCheck& check : recipe.checks) {
+      text += concat('|', check.backend, holds(check.verdict) ? "" : name_of(check.verdict),
+                     check.remark.empty() ? "" : "?");
+      for (const std::string& corner : check.except) text += corner;
+    }
+    for (const std::string& corner : recipe.shorter_except) text += concat('|', corner);
+    return text;
+  }
+
   const Survey& survey(const TensorTypes& types) {
-    return surveys_.try_emplace(list_types(types, true), request_.source, types, request_.trials)
-        .first->second;
+    return surveys_.try_emplace(list_types(types), request_, types).first->second;
   }
 
   bool assumes(const Sketch& sketch) const {
-    return list_types(sketch.types(), true) != list_types(request_.types, true);
+    return list_types(sketch.types()) != list_types(request_.types);
   }
 
   Result<Operator> operator_of(const Sketch& sketch, const Runtime& runtime) const {
-    auto graph = sketch.graph(runtime, request_.types);
+    auto graph = sketch.graph(runtime);
     return graph ? as_operator(std::move(*graph), "the recipe") : graph.status();
   }
 
@@ -88,38 +102,48 @@ class Chooser {
     });
   }
 
-  /// On the inputs that the sketch is for. All others are one more corner.
+  /// On the inputs that the sketch is for.
   Finding examine(const Sketch& sketch, const Runtime& runtime, const Corners& corners,
                   std::size_t most_trials = SIZE_MAX) {
     const auto op = operator_of(sketch, runtime);
     if (!op) return {Finding::cannot_run, {}, 0, op.status().message()};
     const Survey& trials = survey(sketch.types());
     if (!trials.status()) return {Finding::is_unknown, {}, 0, trials.status().message()};
-    Finding finding = trials.examine(*op, corners, most_trials);
-    if (finding.kind > Finding::agrees_but_for_corners || !assumes(sketch)) return finding;
-    finding.kind = Finding::agrees_but_for_corners;
-    finding.corners.insert(finding.corners.begin(),
-                           concat("shapes other than ", list_types(sketch.types(), false)));
-    return finding;
+    return trials.examine(*op, corners, most_trials);
   }
 
-  /// Rules out most wrong sketches at a fraction of the cost of `diff`.
-  Finding glance(const Sketch& sketch, const Runtime& runtime) { return examine(sketch, runtime, {}, 24); }
+  Finding glance(const Sketch& sketch, const Runtime& runtime) {
+    return examine(sketch, runtime, {}, first_trials);
+  }
+
+  /// Shrinking costs more than searching, so it waits for a difference.
+  Result<DiffReport> run_diff(const Sketch& sketch, const Runtime& runtime, bool differs_at_once) const {
+    constexpr std::int64_t most_shrunk = 4096;
+    const Operator recipe = *operator_of(sketch, runtime);
+    DiffOptions options;
+    options.inputs =
+        trials_for(request_.source, sketch.types(),
+                   differs_at_once ? std::min(request_.trials, 2 * first_trials) : request_.trials);
+    const bool may_shrink = request_.shrinks && work_of(request_.source, sketch.types()) <= most_shrunk;
+    options.shrinks = may_shrink && differs_at_once;
+    auto report = diff(request_.source, recipe, options);
+    if (!report || !report->difference || options.shrinks == may_shrink) return report;
+    options.shrinks = true;
+    return diff(request_.source, recipe, options);
+  }
 
   /// `known` is what `examine` has found, if it was asked.
-  RecipeCheck check(const Sketch& sketch, const Runtime& runtime, std::optional<Finding> known = {}) {
+  RecipeCheck check(const Sketch& sketch, const Runtime& runtime, const std::optional<Finding>& known = {}) {
     RecipeCheck result = {MapTarget::label(runtime), MapVerdict::differ};
-    if (const Finding first = known ? *known : glance(sketch, runtime); first.kind >= Finding::cannot_run) {
+    const Finding first = glance(sketch, runtime);
+    if (first.kind >= Finding::cannot_run) {
       if (first.kind == Finding::is_unknown) result.verdict = MapVerdict::unsupported;
       result.remark = first.message;
       return result;
     }
-    DiffOptions options;
-    options.inputs = trials_for(request_.types, request_.trials);
-    auto report = diff(request_.source, *operator_of(sketch, runtime), options);
+    auto report = run_diff(sketch, runtime, first.kind != Finding::agrees);
     if (!report) return {result.backend, MapVerdict::unsupported, {}, {}, report.status().message()};
-    if (report->verdict == DiffVerdict::differ || assumes(sketch) ||
-        (known && known->kind != Finding::agrees)) {
+    if (report->difference || first.kind != Finding::agrees) {
       result.except = known ? known->corners : examine(sketch, runtime, corners_).corners;
     } else {
       result.verdict = report->verdict == DiffVerdict::proved_equal ? MapVerdict::proved_equal
@@ -131,7 +155,7 @@ class Chooser {
 
   const Sketch* first_that_holds(const Runtime& runtime, Recipe& recipe) {
     for (const Sketch& sketch : sketches_) {
-      if (assumes(sketch) || glance(sketch, runtime).kind != Finding::agrees) continue;
+      if (glance(sketch, runtime).kind != Finding::agrees) continue;
       recipe.checks = {check(sketch, runtime, Finding())};
       if (holds(recipe.checks[0].verdict)) return &sketch;
     }
@@ -147,7 +171,7 @@ class Chooser {
       return std::tuple(kind, assumes(sketch), finding.corners.size(), sketch.size(), finding.differences);
     };
     for (const Sketch& sketch : sketches_) {
-      if (!sketch.graph(runtime, request_.types)) continue;
+      if (!sketch.graph(runtime)) continue;
       Finding finding = examine(sketch, runtime, corners_);
       if (best != nullptr && distance(sketch, finding) >= distance(*best, its)) continue;
       best = &sketch;
@@ -166,16 +190,19 @@ class Chooser {
     recipe.reason = own.remark.empty() ? obstacle_ : own.remark;
     if (!recipe.reason.empty() || !own.except.empty()) return;
     if (own.report && own.report->difference) {
-      for (const Cause& cause : own.report->difference->causes) append_item(recipe.reason, to_string(cause));
+      for (const Cause& cause : own.report->difference->causes) {
+        if (cause.aspect != "the steps") append_item(recipe.reason, to_string(cause));
+      }
     }
     if (recipe.reason.empty()) recipe.reason = "every recipe of the table differs on ordinary inputs";
   }
 
   void add_shorter(const Sketch& chosen, const Runtime& runtime, Recipe& recipe) {
-    for (const Sketch* sketch = sketches_.data(); sketch->size() < chosen.size(); ++sketch) {
+    for (const Sketch* sketch = sketches_.data(); sketch != &chosen; ++sketch) {
+      if (sketch->size() >= chosen.size()) continue;
       const Finding finding = examine(*sketch, runtime, corners_);
       if (finding.kind != Finding::agrees_but_for_corners) continue;
-      recipe.shorter = *sketch->graph(runtime, request_.types);
+      recipe.shorter = *sketch->graph(runtime);
       recipe.shorter_except = finding.corners;
       return;
     }
@@ -193,13 +220,13 @@ class Chooser {
   void add_if_other(const Sketch& sketch, const Runtime& older, Vector<RecipeCheck>& checks) {
     Runtime newest = older;
     newest.name.release.clear();
-    const auto then = sketch.graph(older, request_.types);
-    const auto now = sketch.graph(newest, request_.types);
+    const auto then = sketch.graph(older);
+    const auto now = sketch.graph(newest);
     if (!then || !now || !(depends_on_release(*then) || depends_on_release(*now))) return;
     const RecipeCheck& known = checks[checks[0].backend == MapTarget::label(newest) ? 0 : 1];
-    RecipeCheck then_check = check(sketch, older);
-    if (then_check.except != known.except || holds(then_check.verdict) != holds(known.verdict))
-      checks.push_back(std::move(then_check));
+    const Finding finding = examine(sketch, older, corners_);
+    if (finding.corners != known.except || (finding.kind == Finding::agrees) != holds(known.verdict))
+      checks.push_back(check(sketch, older, finding));
   }
 
   const Request& request_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -61,7 +62,7 @@ struct Site {
 struct Corner {
   std::string text;  ///< completes "except on"
   std::function<bool(const Site&)> covers;
-  bool includes_previous = false;
+  bool is_of_whole_call = false;  ///< it looks at no element
 };
 
 using Corners = Vector<Corner>;
@@ -71,24 +72,27 @@ inline bool is_tiny(const Site& site) {
   return is_float(site.dtype()) && std::abs(site.want) <= least && std::abs(site.got) <= least;
 }
 
-/// A sum is as uncertain as its largest term.
+/// A sum is as uncertain as its largest term, and a float32 coordinate as its axis is long.
 inline bool is_rounding_error(const Site& site) {
   const double epsilon = float_limits(site.dtype()).epsilon;
-  const double bound = std::isnan(site.x) ? std::max(0x1p-16, 4 * epsilon) * site.operands.largest_float
-                                          : 2 * epsilon * std::abs(site.want);
+  double share = std::max(0x1p-16, 4 * epsilon);
+  for (const std::int64_t dim : site.inputs[0].shape())
+    share = std::max(share, 0x1p-21 * static_cast<double>(dim));
+  const double largest = std::max(site.operands.largest_float, site.operands.largest_integer);
+  const double bound = std::isnan(site.x) ? share * largest : 2 * epsilon * std::abs(site.want);
   const double error = std::abs(site.got - site.want);
   return is_float(site.dtype()) && std::isfinite(error) && error <= bound;
 }
 
-inline Corner integers_beyond(int bits, bool includes_previous) {
+inline Corner integers_beyond(int bits) {
   const auto covers = [bits](const Site& site) {
     const double result = is_integer(site.dtype()) && site.position ? std::abs(site.want) : 0;
     return std::max(site.operands.largest_integer, result) >= hard::two_to(bits);
   };
-  return {concat("an integer of 2^", bits, " or more"), covers, includes_previous};
+  return {concat("an integer of 2^", bits, " or more"), covers};
 }
 
-/// Those of any operator. A difference is put down to the first that covers it.
+/// Those of any operator. Where either of two would do, the earlier is named.
 inline Corners corners_of_values() {
   return {
       {"the sign of a zero",
@@ -102,10 +106,10 @@ inline Corners corners_of_values() {
       {"a subnormal number", [](const Site& site) { return site.operands.subnormal || is_tiny(site); }},
       {"a result that overflows",
        [](const Site& site) { return site.position && std::isinf(site.want) != std::isinf(site.got); }},
-      integers_beyond(53, false),
-      integers_beyond(31, true),
-      integers_beyond(24, true),
-      {"the last bits of a result", is_rounding_error},
+      integers_beyond(53),
+      integers_beyond(31),
+      integers_beyond(24),
+      {"a rounding error in the result", is_rounding_error},
       {"a magnitude of 2^124 or more",
        [](const Site& site) { return site.operands.largest_float >= 0x1p124; }},
       {"an empty tensor",

@@ -10,15 +10,9 @@
 #include <string_view>
 
 #include "opsem/convert/recipes/request.hpp"
-#include "opsem/op/families/pointwise/call.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::recipes {
-
-inline bool is_pointwise(const Operator& op) {
-  return is_one_of(op.signature().inputs.substr(0, op.signature().inputs.find('|')), "x|x0") &&
-         op.meaning().find(setting_of(Promotion::none).aspect, {}) != nullptr;
-}
 
 inline bool is_quotient(std::string_view rule) { return rule.find("_div") != std::string_view::npos; }
 inline bool is_division(std::string_view rule) {
@@ -34,6 +28,13 @@ inline std::string_view rule_name(const PointwiseCall& call, std::string_view as
 /// What a sketch does beyond the formula. Each is tried without too, as a target may not need it.
 enum Care : unsigned { zero_divisor = 1, overflow = 2, subnormals = 4, bounds = 8, careful_helpers = 16 };
 
+/// How an operand gets to its axis.
+enum class Placing : std::uint8_t {
+  by_ranks,    ///< 1s are put after it
+  by_pdpd,     ///< the node's own attributes do it
+  by_reversal  ///< 1s are put before it, and all axes are reversed meanwhile, which takes no rank
+};
+
 /// One way to write a call.
 class ElementwiseSketcher {
  public:
@@ -41,7 +42,7 @@ class ElementwiseSketcher {
     DType working;
     std::string_view formula;
     unsigned care;
-    bool by_pdpd;  ///< y is placed by the node's own attributes
+    Placing placing;
   };
 
   ElementwiseSketcher(const Request& request, const PointwiseCall& call, const TensorTypes& types,
@@ -60,12 +61,15 @@ class ElementwiseSketcher {
       result = expander_.apply("clip(x, y, z)",
                                {result, bound("lower", 2, -HUGE_VAL), bound("upper", 3, HUGE_VAL)});
     }
+    if (choice_.placing == Placing::by_reversal) result = sketch_.reverse_axes(result);
     result = sketch_.cast(result, call_.result);
     if (expander_.is_complete()) candidates.add(sketch_, {result});
   }
 
  private:
   bool takes(Care care) const { return (choice_.care & care) != 0; }
+
+  int axis() const { return static_cast<int>(clamp(call_.meaning.integer("axis", 0), 0, max_rank)); }
 
   Value flushed(const Value& value, Subnormals side) {
     return takes(subnormals) && call_.flushes(side, call_.working_type())
@@ -77,16 +81,17 @@ class ElementwiseSketcher {
     const CallInput& input = call_.inputs[index];
     const int rank = input.type->shape.rank();
     Value value = sketch_.cast(sketch_.cast(sketch_.input(index), call_.promoted), choice_.working);
-    if (!choice_.by_pdpd && rank > 0)
+    if (choice_.placing == Placing::by_reversal)
+      value = sketch_.reverse_axes(sketch_.unsqueeze(value, 0, index > 0 ? axis() : 0));
+    if (choice_.placing == Placing::by_ranks && rank > 0)
       value = sketch_.unsqueeze(value, rank, call_.shape.rank() - input.axis - rank);
     return flushed(value, Subnormals::flushed_on_reading);
   }
 
   Attributes placement() const {
-    if (!choice_.by_pdpd) return {};
+    if (choice_.placing != Placing::by_pdpd) return {};
     const bool is_ranked = call_.shape.has_rank() && call_.inputs[1].type->shape.has_rank();
-    return {{"auto_broadcast", "pdpd"},
-            {"axis", is_ranked ? call_.inputs[1].axis : call_.meaning.integer("axis", 0)}};
+    return {{"auto_broadcast", "pdpd"}, {"axis", is_ranked ? call_.inputs[1].axis : axis()}};
   }
 
   Value step(Value x, std::size_t next) {
@@ -146,19 +151,14 @@ inline unsigned care_needed(const PointwiseCall& call) {
   return care;
 }
 
-/// The source's own types, and a wider one for targets that lack a kernel.
 inline DTypeSet working_types(const PointwiseCall& call) {
-  const DType dtype = call.promoted;
-  const DType wider = is_float(dtype)          ? (dtype == DType::float64 ? dtype : DType::float32)
-                      : bit_width(dtype) < 32  ? DType::int32
-                      : dtype == DType::uint32 ? DType::int64
-                                               : dtype;
-  return set_of(dtype) | set_of(wider) | set_of(call.working_type());
+  return set_of(call.promoted) | set_of(wider_type(call.promoted)) | set_of(call.working_type());
 }
 
-inline void sketch_call(const Request& request, const TensorTypes& types, bool by_pdpd,
+inline void sketch_call(const Request& request, const TensorTypes& types, Placing placing,
                         Candidates& candidates) {
-  const PointwiseCall call(request.source.meaning(), types, Form::values);
+  const PointwiseCall call(request.meaning, types, Form::values);
+  const bool by_pdpd = placing == Placing::by_pdpd;
   if (!call.status) return;
   const unsigned needed = care_needed(call) & (by_pdpd ? ~unsigned{zero_divisor | overflow} : ~0U);
   for_each_dtype(working_types(call), [&](DType working) {
@@ -167,7 +167,7 @@ inline void sketch_call(const Request& request, const TensorTypes& types, bool b
       if (by_pdpd && std::count(formula.begin(), formula.end(), '(') != 1) continue;
       for (unsigned care = 0; care <= needed; ++care) {
         if ((care & needed) == care)
-          ElementwiseSketcher(request, call, types, {working, formula, care, by_pdpd}).add_to(candidates);
+          ElementwiseSketcher(request, call, types, {working, formula, care, placing}).add_to(candidates);
       }
     }
   });
@@ -219,33 +219,50 @@ inline void add_corners_of_shapes(const PointwiseCall& call, Corners& corners) {
         !changes(setting_of(Subnormals::kept).aspect))
       continue;
     corners.push_back(
-        {concat("calls where ", name), [&meaning, fact](const Site& site) {
+        {concat("calls where ", name),
+         [&meaning, fact](const Site& site) {
            return includes(PointwiseCall(meaning, constant_types(site.inputs), Form::values).situation, fact);
-         }});
+         },
+         true});
   }
 }
 
+inline void add_corners_of_axis(std::int64_t axis, Corners& corners) {
+  const auto is_refused = [](const Site& site) {
+    return site.recipe.status.message().find("PDPD") != std::string::npos;
+  };
+  const auto overhangs = [axis](const Site& site) {
+    return axis > site.inputs[0].shape().rank() - site.inputs[1].shape().rank();
+  };
+  corners.push_back(
+      {"shapes that PDPD refuses, as y overhangs x or x would have to stretch", is_refused, true});
+  corners.push_back({"ranks at which y overhangs x", overhangs, true});
+}
+
 inline Result<Candidates> plan_elementwise(const Request& request) {
-  const Meaning& meaning = request.source.meaning();
+  const Meaning& meaning = request.meaning;
   const PointwiseCall call(meaning, request.types, Form::values);
   const std::string_view rule = rule_name(call, rules::Rule::aspect);
   if (!is_in_table(rule) || call.only_converts() || request.types[0].quantization)
-    return unsupported("the table has no recipe for it");
+    return unsupported("the table has no recipe for it",
+                       request.types[0].quantization ? " on tensors with scales" : "");
 
   Candidates candidates;
   const std::int64_t axis = meaning.integer("axis", -1);
   const bool uses_axis = call.option<BroadcastRule>() >= BroadcastRule::pdpd && axis != -1;
-  TensorTypes ranked = request.types;
-  bool has_ranks = true;
-  for (TensorType& type : ranked) {
-    has_ranks = has_ranks && type.shape.has_rank();
-    const auto deep = static_cast<int>(clamp(axis < 0 ? -axis : axis + 2, 4, max_rank));
-    if (uses_axis && !type.shape.has_rank()) type.shape = unknown_dims(&type == ranked.data() ? deep : 1);
+  const bool has_ranks = std::all_of(request.types.begin(), request.types.end(),
+                                     [](const TensorType& type) { return type.shape.has_rank(); });
+  const bool reverses = uses_axis && !has_ranks && axis >= 0;
+  TensorTypes types = request.types;
+  for (TensorType& type : types) {
+    const auto deep = static_cast<int>(-clamp(axis, -max_rank, -4));
+    if (uses_axis && !reverses && !type.shape.has_rank())
+      type.shape = unknown_dims(&type == types.data() ? deep : 1);
   }
-  sketch_call(request, ranked, /*by_pdpd=*/false, candidates);
+  sketch_call(request, types, reverses ? Placing::by_reversal : Placing::by_ranks, candidates);
   if (request.target.dialect == Dialect::openvino && call.inputs.size() > 1 &&
-      (has_ranks ? suits_pdpd(call) : uses_axis && axis >= 0))
-    sketch_call(request, request.types, /*by_pdpd=*/true, candidates);
+      (has_ranks ? suits_pdpd(call) : reverses))
+    sketch_call(request, request.types, Placing::by_pdpd, candidates);
 
   if (is_division(rule) && !is_float(call.promoted))
     candidates.first_corners = corners_of_division(call.promoted);
@@ -253,13 +270,11 @@ inline Result<Candidates> plan_elementwise(const Request& request) {
     candidates.last_corners.push_back(
         {"a quotient of 2^28 or more", [](const Site& site) { return std::abs(site.x / site.y) >= 0x1p28; }});
   }
-  if (uses_axis) {
-    candidates.first_corners.push_back(
-        {"shapes that PDPD refuses: y must fit within x from the axis on, and x cannot stretch",
-         [](const Site& site) { return site.recipe.status.message().find("PDPD") != std::string::npos; }});
-  }
+  if (reverses) add_corners_of_axis(axis, candidates.first_corners);
   add_corners_of_shapes(call, candidates.last_corners);
   candidates.obstacle = obstacle_for(rule, call.promoted, request.target.dialect);
+  if (candidates.obstacle.empty() && reverses)
+    candidates.obstacle = "the axis rule depends on the ranks, which were not given";
   return candidates;
 }
 

@@ -101,19 +101,23 @@ class Expander {
         arguments.push_back(expression(frame));
       }
     }
-    if (const auto dtype = word == "T" ? working_ : word == "Q" ? result_ : dtype_named(word))
-      return sketch_.cast(typed(arguments[0], *dtype), *dtype);
-    for (const Helper& helper : helpers) {
-      if (helper.name == word && speaks(sketch_.target().dialect, helper.dialect) &&
-          (careful_ || !helper.careful))
-        return apply(helper.formula, arguments);
-    }
+    if (const auto to = word == "T" ? working_ : word == "Q" ? result_ : dtype_named(word))
+      return sketch_.cast(typed(arguments[0], *to), *to);
     const auto beside = std::find_if(arguments.begin(), arguments.end(), [](const Argument& argument) {
       return !argument.number && argument.dtype != DType::bool_;
     });
+    const DType dtype = beside != arguments.end() ? beside->dtype : working_;
+    for (const Helper& helper : helpers) {
+      if (helper.name != word || !speaks(sketch_.target().dialect, helper.dialect) ||
+          (helper.careful && !careful_))
+        continue;
+      const DType outer = std::exchange(working_, is_float(dtype) && is_float(working_) ? dtype : working_);
+      Value result = apply(helper.formula, arguments);
+      working_ = outer;
+      return result;
+    }
     Values operands;
-    for (const Argument& argument : arguments)
-      operands.push_back(typed(argument, beside != arguments.end() ? beside->dtype : working_));
+    for (const Argument& argument : arguments) operands.push_back(typed(argument, dtype));
     attributes.insert(attributes.end(), frame.attributes.begin(), frame.attributes.end());
     return sketch_.node(word, operands, attributes);
   }

@@ -2,7 +2,8 @@
 //
 // A formula is `name = call; ...; call` over the operands x, y and z. A capital word is an operator, spelt as
 // in `spellings`, and a small one is a helper. The name of a type casts to it: T is the type that the formula
-// works in, and Q that of the result. A number has the type of the operand beside it.
+// works in, and Q that of the result. A number has the type of the operand beside it, and a helper on floats
+// works in theirs.
 //
 // Nothing here is trusted: `map` tries the formulas of a rule, the shortest first, until `diff` passes one.
 #pragma once
@@ -204,8 +205,7 @@ inline constexpr Formula formulas[] = {
     {"quantize_half_away", floats, "stored(Add(round_away(Div(x, y)), T(z)))"},
     {"quantize_half_away", floats, "stored(Add(round_by_parts(Div(x, y)), T(z)))"},
     {"quantize_half_away_in_double", floats,
-     "q = Div(float64(x), float64(y)); a = Abs(q); f = Floor(a);"
-     "stored(Add(Mul(Add(f, float64(AtMost(0.5, Sub(a, f)))), unit(q)), float64(z)))"},
+     "stored(Add(round_by_parts(Div(float64(x), float64(y))), float64(z)))"},
     {"dequantize|dequantize_int32|dequantize_by_double_scale", floats,
      "DequantizeLinear(x, scale, zero_point, axis=axis)", Dialect::onnx},
     {"dequantize|dequantize_by_double_scale", floats, "Q(Mul(Sub(float32(x), float32(z)), float32(y)))"},
@@ -230,14 +230,15 @@ struct Obstacle {
   Dialect dialect = Dialect::any;
 };
 
+inline constexpr std::string_view lacks_float64 = "it computes in float64, which OpenVINO lacks";
+
 inline constexpr Obstacle obstacles[] = {
     {"floor_div|floor_div_stepwise|trunc_mod|trunc_mod_flushing|floor_mod|floor_mod_keeping_zero|"
      "floor_mod_flushing|floor_mod_by_adding",
      floats, "it needs the exact remainder of two floats, and OpenVINO only has x - y * floor(x / y)",
      Dialect::openvino},
-    {"floor_of_quotient_in_double|trunc_div_via_double|quantize_half_away_in_double|dequantize_by_double_"
-     "scale",
-     numbers, "it computes in float64, which OpenVINO lacks", Dialect::openvino},
+    {"floor_of_quotient_in_double|quantize_half_away_in_double|dequantize_by_double_scale", numbers,
+     lacks_float64, Dialect::openvino},
 };
 
 }  // namespace table

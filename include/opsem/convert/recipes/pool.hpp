@@ -177,13 +177,15 @@ class PoolSketcher {
 /// A corner that holds if `test` does on some axis of the actual input.
 inline Corner corner_of_windows(std::string text, const Meaning& meaning,
                                 bool (*test)(const Pooled&, int axis)) {
-  return {std::move(text), [&meaning, test](const Site& site) {
+  return {std::move(text),
+          [&meaning, test](const Site& site) {
             const auto pool = Pooled::of(meaning, site.inputs[0].type());
             bool holds = false;
             for (int axis = 0; pool && !pool->is_global && axis < pool->rank; ++axis)
               holds = holds || test(*pool, axis);
             return holds;
-          }};
+          },
+          true};
 }
 
 inline bool has_hollow_window(const Pooled& pool, int axis) {
@@ -199,16 +201,28 @@ inline bool has_no_room(const Pooled& pool, int axis) {
   return window_count(pool.window(axis), pool.sides(axis)) <= 0;
 }
 
+inline bool is_channels_last(const Meaning& meaning) {
+  return meaning.option<WindowLayout>({}) == WindowLayout::channels_last;
+}
+
 /// With a batch, and with lengths if the recipe is built on them.
 inline TensorTypes assumed_for_pool(const Request& request) {
   const Meaning& meaning = request.source.meaning();
   const auto geometry = PoolGeometryReader(meaning, request.types[0]).read();
   const int rank = !is_quantized_pool(meaning) && geometry && geometry->rank > 0 ? geometry->rank : 2;
   TensorTypes types = request.with_rank(rank + 2);
-  if (meaning.option<PoolIndices>({}) != PoolIndices::in_plane || request.target.dialect != Dialect::onnx)
-    return types;
+  const bool adapts = meaning.option<PoolWindows>({}) == PoolWindows::adaptive;
+  const bool numbers_planes =
+      meaning.option<PoolIndices>({}) == PoolIndices::in_plane && request.target.dialect == Dialect::onnx;
+  const auto pool = Pooled::of(meaning, types[0]);
+  const auto outputs = request.source.infer(types);
+  if (!outputs || !(numbers_planes || (adapts && !pool))) return types;
   Shape& x = types[0].shape;
-  for (int axis = x.rank() - rank; axis < x.rank(); ++axis) x[axis] = x[axis] == unknown_dim ? 8 : x[axis];
+  const int first = is_channels_last(meaning) ? 1 : x.rank() - rank;
+  for (int axis = first; axis < first + rank; ++axis) {
+    const std::int64_t count = outputs->front().shape[axis];
+    if (x[axis] == unknown_dim) x[axis] = adapts && count > 0 && count <= INT32_MAX ? 2 * count : 8;
+  }
   return types;
 }
 

@@ -109,15 +109,18 @@ struct Pooled {
     return windows == PoolWindows::adaptive && !is_global ? adapt(geometry.output) : Status();
   }
 
+  /// Window i is [floor(i * length / count), ceil((i + 1) * length / count)).
   Status adapt(const Shape& output) {
     for (int axis = 0; axis < rank; ++axis) {
       const std::int64_t count = output[first_axis() + axis];
-      if (length(axis) <= 0 || count <= 0 || length(axis) % count != 0) {
+      const std::int64_t rest = count > 0 ? length(axis) % count : 0;
+      if (length(axis) <= 0 || count <= 0 || rest > 1 || length(axis) < count) {
         return unsupported(
-            "the table has adaptive windows only where the input's lengths are given, and are ",
-            "multiples of output_size");
+            "the table has adaptive windows only where they are all alike: each length must be a ",
+            "multiple of output_size, or one more");
       }
-      lists.strides.values[axis] = lists.kernel.values[axis] = length(axis) / count;
+      lists.strides.values[axis] = length(axis) / count;
+      lists.kernel.values[axis] = length(axis) / count + rest;
     }
     return {};
   }

@@ -43,7 +43,7 @@ inline Arguments bind_constant_scales(const Request& request, const TensorType& 
     if (!sketch.types()[0].shape.has_rank() && axis >= 0) return {};
     laid = pad_with_ones(listed, 0, 1 + ones_after(axis, sketch.types()[0].shape));
   }
-  expander.define("wide_scale", sketch.constant("step", {DType::float64, laid}, scaling.scales()));
+  expander.define("wide_scale", sketch.constant("wide_step", {DType::float64, laid}, scaling.scales()));
   const DType offsets = scaled.dtype == DType::int32 && &scaled != &output ? DType::int64 : DType::float32;
   return {sketch.constant("step", {DType::float32, laid}, scaling.scales()),
           sketch.constant("offset", {offsets, laid}, zeros)};
@@ -177,10 +177,12 @@ inline Result<Candidates> plan_quantize(const Request& request) {
   if (output.quantization && !rescales) candidates.first_corners.push_back(near_ties(*output.quantization));
   if (bind == bind_bins) {
     const auto axis = static_cast<int>(request.source.meaning().integer("quant_axis", 0));
-    candidates.first_corners.push_back({"more scales than channels", [axis](const Site& site) {
+    candidates.first_corners.push_back({"more scales than channels",
+                                        [axis](const Site& site) {
                                           return axis >= 0 && element_count(site.inputs[1].shape()) >
                                                                   site.inputs[0].shape()[axis];
-                                        }});
+                                        },
+                                        true});
   }
   candidates.obstacle = obstacle_for(rule, request.types[0].dtype, request.target.dialect);
   return candidates;

@@ -43,7 +43,11 @@ struct Recipe {
   Graph graph = {};  ///< without nodes if the target has none to offer
   MapVerdict verdict = MapVerdict::unsupported;
   Names except = {};
-  std::string reason = {};  ///< why none holds, if that is not in `except`
+  std::string reason = {};  ///< why none holds, if that is known
+
+  /// The recipe needs ranks or lengths that were not given. The graph declares samples, and the verdicts are
+  /// for those.
+  bool has_sample_shapes = false;
 
   /// First the backend that the recipe is for. An earlier release is listed only if its verdict is another.
   detail::Vector<RecipeCheck> checks = {};

@@ -173,13 +173,15 @@ class ResizeSketcher {
 /// A corner that holds if `test` does on some resized axis of the actual call.
 inline Corner corner_of_lengths(std::string text, const Operator& source,
                                 bool (*test)(const ResizeStyle&, const ResizedAxis&)) {
-  return {std::move(text), [&source, test](const Site& site) {
+  return {std::move(text),
+          [&source, test](const Site& site) {
             const auto call = read_resize(source, constant_types(site.inputs));
             if (!call) return false;
             const ResizeStyle style(source.meaning(), *call);
             return std::any_of(call->axes.begin(), call->axes.end(),
                                [&](const ResizedAxis& axis) { return axis.is_resized && test(style, axis); });
-          }};
+          },
+          true};
 }
 
 inline bool rounding_picks(const ResizeStyle& style, const ResizedAxis& axis) {

@@ -144,6 +144,10 @@ class Sketch {
     return node("Transpose", {value, list("order", order)});
   }
 
+  Value reverse_axes(const Value& value) {
+    return is_onnx() ? node("Transpose", {value}) : node("Transpose", {value, list("reversed", {})});
+  }
+
   /// Drops what the results do not need, and numbers the values that are left.
   void finish(Values results) {
     std::map<std::string, std::string> renamed;
@@ -186,12 +190,11 @@ class Sketch {
     return text;
   }
 
-  /// `declared` become the types of the graph's inputs. Fails if the runtime lacks an operator or an
-  /// attribute.
-  Result<Graph> graph(const Runtime& runtime, const TensorTypes& declared) const {
+  /// Fails if the runtime lacks an operator or an attribute.
+  Result<Graph> graph(const Runtime& runtime) const {
     Graph graph = {{}, constants_, {}, outputs_};
     for (std::size_t index = 0; index < inputs_.size(); ++index)
-      graph.inputs.push_back({inputs_[index].name, declared[index]});
+      graph.inputs.push_back({inputs_[index].name, types_[index]});
     for (const Step& step : steps_) {
       const auto op = runtime.find(step.op.op, step.op.attributes);
       if (!op) return op.status();

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "opsem/convert/recipes/clip.hpp"
 #include "opsem/convert/recipes/elementwise.hpp"
 #include "opsem/convert/recipes/pool.hpp"
 #include "opsem/convert/recipes/quantize.hpp"
@@ -28,6 +29,7 @@ inline Planner planner_for(const Operator& op) {
   if (op.meaning().definition) return nullptr;
   if (is_pool(op)) return plan_pool;
   if (is_resize(op)) return plan_resize;
+  if (is_clip(op)) return plan_clip;
   if (is_pointwise(op)) return has_rule(op, is_in_table) ? plan_elementwise : nullptr;
   const auto quantizes = [](std::string_view rule) {
     return is_in_table(rule) && (rule.find("quantize") != rule.npos || rule.find("bin") != rule.npos);
@@ -99,6 +101,8 @@ inline TensorTypes usual_inputs(const Operator& op, DType dtype) {
     return {any(dtype), any(real), any(op.meaning().dtype("output_dtype").value_or(DType::int8))};
   if (inputs == "x|x_scale|x_zero_point") return {any(dtype), any(DType::float32), any(dtype)};
   if (inputs == "X|Scale|ZeroPoint") return {any(dtype), any(real), any(DType::float32)};
+  if (is_clip(op) && op.meaning().attribute("min") != nullptr) return {any(dtype)};
+  if (is_clip(op)) return {any(dtype), {dtype, {}}, {dtype, {}}};
   if (inputs == "images|size") return {any(dtype), {DType::int32, {2}}};
   if (inputs != "X|roi|scales|sizes")
     return TensorTypes(std::min<std::size_t>(op.signature().input_count(), 2), any(dtype));
@@ -129,18 +133,20 @@ inline TensorTypes completed(const Operator& op, TensorTypes types) {
 
 /// The type that an operator is mostly used on: an integer for a division that does not round floats.
 inline DType natural_type(const Operator& op, DTypeSet accepted) {
+  const Meaning meaning = plain_meaning(op);
   const auto rule = [&](DType dtype) {
-    const Setting* setting = op.meaning().find(rules::Rule::aspect, {dtype, dtype});
+    const Setting* setting = meaning.find(rules::Rule::aspect, {dtype, dtype});
     return setting != nullptr ? setting->word : std::string_view();
   };
   const bool is_for_integers = is_division(rule(DType::int32)) && rule(DType::float32).substr(0, 4) != "true";
-  const bool floors_floats = op.meaning().find(then_aspect, {DType::float32, DType::float32}) != nullptr;
-  for (const DType dtype :
-       {is_for_integers || floors_floats ? DType::int32 : DType::none,
-        op.signature().takes_quantized_inputs && op.meaning().attribute("output_zero_point") == nullptr
-            ? DType::int8
-            : DType::none,
-        DType::float32, DType::int8, DType::int32}) {
+  const bool floors_floats = is_division(rule(DType::int32)) &&
+                             meaning.find(then_aspect, {DType::float32, DType::float32}) != nullptr;
+  for (const DType dtype : {is_for_integers || floors_floats ? DType::int32 : DType::none,
+                            op.signature().takes_quantized_inputs && !is_pointwise(op) &&
+                                    meaning.attribute("output_zero_point") == nullptr
+                                ? DType::int8
+                                : DType::none,
+                            DType::float32, DType::int8, DType::int32}) {
     if (contains(accepted, dtype)) return dtype;
   }
   return member_of(accepted, 0);

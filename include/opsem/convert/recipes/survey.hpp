@@ -6,12 +6,13 @@
 #include <cstdint>
 #include <iterator>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
-#include "opsem/check/compare.hpp"
+#include "opsem/check/diff/compare_replies.hpp"
 #include "opsem/check/hard_inputs.hpp"
-#include "opsem/convert/recipes/elementwise.hpp"
+#include "opsem/convert/recipes/request.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::recipes {
@@ -25,14 +26,24 @@ struct Finding {
   std::string message = {};  ///< why it cannot run, or is unknown
 };
 
+/// Roughly, in elements.
+inline std::int64_t work_of(const Operator& op, const TensorTypes& types) {
+  std::int64_t work = std::max<std::int64_t>(element_count(types[0].shape).value_or(1), 1);
+  if (const auto outputs = op.infer(types))
+    work = std::max(
+        {work, element_count(outputs->front().shape).value_or(0), op.flops(types)->value_or(0) / 16});
+  return work;
+}
+
 /// Large shapes get fewer trials.
-inline TrialOptions trials_for(const TensorTypes& types, std::size_t count) {
-  constexpr std::int64_t most_elements = 1 << 22;
-  const std::int64_t size = std::max<std::int64_t>(element_count(types[0].shape).value_or(1), 1);
+inline TrialOptions trials_for(const Operator& op, const TensorTypes& types, std::size_t count) {
+  constexpr std::int64_t most_work = 1 << 20;
   TrialOptions options;
   options.dtypes = set_of(types[0].dtype);
   options.types = types;
-  options.count = std::min(count, static_cast<std::size_t>(std::max<std::int64_t>(most_elements / size, 4)));
+  options.mix_types = false;
+  options.count =
+      std::min(count, static_cast<std::size_t>(std::max<std::int64_t>(most_work / work_of(op, types), 3)));
   return options;
 }
 
@@ -46,9 +57,9 @@ inline bool has_types(const Trial& trial, const TensorTypes& types) {
 
 class Survey {
  public:
-  Survey(const Operator& source, const TensorTypes& types, std::size_t count)
-      : source_(&source), types_(types) {
-    status_ = for_each_trial(source, trials_for(types, count), [&](const Trial& trial) {
+  Survey(const Request& request, const TensorTypes& types) : request_(&request), types_(types) {
+    const Operator& source = request.source;
+    status_ = for_each_trial(source, trials_for(source, types, request.trials), [&](const Trial& trial) {
       if (!has_types(trial, types)) return true;
       Reply reply = reply_to(source, trial.inputs);
       if (reply.status.has_outputs()) samples_.push_back({trial.inputs, std::move(reply)});
@@ -67,7 +78,10 @@ class Survey {
               {},
               0,
               runs.message()};
-    Tally tally = {corners, Vector<std::size_t>(corners.size())};
+    Tally tally = {corners};
+    for (auto sample = samples_.begin(); sample != samples_.end() && tally.of_every_call != 0; ++sample)
+      tally.of_every_call &=
+          tally.covering({sample->inputs, sample->reply, sample->reply}, /*of_whole_call=*/true);
     Finding finding = {Finding::is_unknown};
     for (const auto& [inputs, want] : Span<Sample>(samples_.data(), std::min(samples_.size(), most_trials))) {
       const Reply got = reply_to(recipe, inputs);
@@ -78,15 +92,8 @@ class Survey {
       finding.kind = Finding::agrees;
       if (!compare({inputs, want, got}, tally)) return {Finding::differs};
     }
-    for (std::size_t index = 0; index < corners.size(); ++index) {
-      finding.differences += tally.counts[index];
-      bool is_included = false;
-      for (std::size_t later = index + 1; later < corners.size() && corners[later].includes_previous; ++later)
-        is_included = is_included || tally.counts[later] > 0;
-      if (tally.counts[index] > 0 && !is_included) finding.corners.push_back(corners[index].text);
-    }
-    if (finding.differences > 0) finding.kind = Finding::agrees_but_for_corners;
-    return finding;
+    if (tally.differences == 0) return finding;
+    return {Finding::agrees_but_for_corners, tally.needed_corners(), tally.differences};
   }
 
  private:
@@ -96,32 +103,46 @@ class Survey {
   };
 
   struct Tally {
-    bool add(const Site& site) {
+    using Set = std::uint32_t;  ///< a bit for each corner
+
+    Set covering(const Site& site, bool of_whole_call) const {
+      Set set = 0;
       for (std::size_t index = 0; index < corners.size(); ++index) {
-        if (corners[index].covers(site)) return ++counts[index] > 0;
+        if (corners[index].is_of_whole_call == of_whole_call && corners[index].covers(site))
+          set |= 1U << index;
       }
-      return false;
+      return set;
+    }
+
+    bool add(const Site& site, Set of_call) {
+      ++differences;
+      return *covers.insert((of_call & ~of_every_call) | covering(site, /*of_whole_call=*/false)).first != 0;
+    }
+
+    /// They cover every difference, and none can be spared.
+    Names needed_corners() const {
+      Set kept = ~Set{0};
+      Names names;
+      for (std::size_t index = corners.size(); index-- > 0;) {
+        const Set fewer = kept & ~(1U << index);
+        if (std::all_of(covers.begin(), covers.end(), [&](Set set) { return (set & fewer) != 0; })) {
+          kept = fewer;
+        } else {
+          names.insert(names.begin(), corners[index].text);
+        }
+      }
+      return names;
     }
 
     const Corners& corners;
-    Vector<std::size_t> counts;
+    Set of_every_call = ~Set{0};  ///< these are no corners
+    std::set<Set> covers = {};
+    std::size_t differences = 0;
   };
 
-  static bool has_same_form(const Reply& a, const Reply& b) {
-    const auto alike = [](const Tensor& x, const Tensor& y) {
-      return x.dtype() == y.dtype() && x.shape() == y.shape();
-    };
-    return std::equal(a.outputs.begin(), a.outputs.end(), b.outputs.begin(), b.outputs.end(), alike);
-  }
-
+  /// Those that the recipe gets wrong, or leaves open though the source does not.
   static Vector<std::size_t> positions_at_odds(const Reply& want, const Reply& got, std::size_t output) {
-    std::optional<Tolerance> tolerance;
-    if (is_float(want.outputs[output].dtype()) && (want.tolerance || got.tolerance)) {
-      const Tolerance a = want.tolerance.value_or(Tolerance{});
-      const Tolerance b = got.tolerance.value_or(Tolerance{});
-      tolerance = {a.relative + b.relative, a.absolute + b.absolute};
-    }
-    const auto unequal = differing_positions(got.outputs[output], want.outputs[output], tolerance);
+    const auto unequal = diffing::unequal_positions(want, got, output);
     Vector<std::size_t> doubtful;
     Vector<std::size_t> positions;
     std::set_union(unequal.begin(), unequal.end(), got.unspecified[output].begin(),
@@ -135,10 +156,12 @@ class Survey {
   bool compare(Site whole, Tally& tally) const {
     // The element that the source leaves open may be the one that is refused.
     if (!whole.recipe.status.has_outputs() && !whole.source.status) return true;
-    if (!has_same_form(whole.source, whole.recipe)) return tally.add(whole);
+    if (diffing::compare_types(whole.source.outputs, whole.recipe.outputs))
+      return tally.add(whole, tally.covering(whole, /*of_whole_call=*/true));
     for (std::size_t output = 0; output < whole.source.outputs.size(); ++output) {
       const auto positions = positions_at_odds(whole.source, whole.recipe, output);
       if (positions.empty()) continue;
+      const Tally::Set of_call = tally.covering(whole, /*of_whole_call=*/true);
       const Vector<Shape> strides = operand_strides(whole);
       for (std::size_t at = 0; strides.empty() && at < whole.inputs[0].size(); ++at)
         whole.operands.include(whole.inputs[0], at);
@@ -150,7 +173,7 @@ class Survey {
         site.got = hard::real_at(whole.recipe.outputs[output], position);
         site.is_open = std::binary_search(open.begin(), open.end(), position);
         add_operands(site, position, strides);
-        if (!tally.add(site)) return false;
+        if (!tally.add(site, of_call)) return false;
       }
     }
     return true;
@@ -158,19 +181,22 @@ class Survey {
 
   /// How each input's position follows from the result's coordinates. Nothing for a pool or a resize.
   Vector<Shape> operand_strides(const Site& site) const {
-    if (!source_->signature().is_elementwise) return {};
+    const Meaning& meaning = request_->meaning;
+    if (!request_->source.signature().is_elementwise) return {};
     const TensorTypes types = constant_types(site.inputs);
     const int rank = site.source.outputs[0].shape().rank();
-    Vector<int> axes(types.size(), 0);
-    if (is_pointwise(*source_)) {
-      const PointwiseCall call(source_->meaning(), types, Form::values);
+    Vector<int> axes;
+    for (const TensorType& type : types) axes.push_back(rank - type.shape.rank());
+    if (is_pointwise(request_->source)) {
+      const PointwiseCall call(meaning, types, Form::values);
       for (const CallInput& input : call.inputs) axes[input.index] = input.axis;
-    } else if (types.size() > 1 && types[1].shape.rank() == 1) {
-      const auto axis = source_->meaning().integer("quant_axis", source_->meaning().integer("axis", 0));
+    } else if (types.size() > 1 && types[1].shape.rank() == 1 && !is_clip(request_->source)) {
+      const auto axis = meaning.integer("quant_axis", meaning.integer("axis", 0));
       std::fill(axes.begin() + 1, axes.end(), static_cast<int>(axis < 0 ? axis + rank : axis));
     }
     Vector<Shape> strides;
     for (std::size_t index = 0; index < types.size(); ++index) {
+      if (axes[index] < 0) return {};
       Shape& each = strides.emplace_back(pad_with_ones(types[index].shape, axes[index], rank));
       std::int64_t step = 1;
       for (int axis = rank - 1; axis >= 0; --axis)
@@ -192,7 +218,7 @@ class Survey {
     }
   }
 
-  const Operator* source_;
+  const Request* request_;
   TensorTypes types_;
   Status status_;
   Vector<Sample> samples_;

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "opsem/check/diff/text.hpp"
 #include "opsem/convert/recipes/recipe.hpp"
 #include "opsem/core/tensor_text.hpp"
 #include "opsem/op/explain.hpp"
@@ -13,18 +14,12 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::recipes {
 
+using diffing::literal_of;
+
 inline std::string joined(const Names& parts, const char* separator) {
   std::string text;
   for (const std::string& part : parts) text += concat(&part == parts.data() ? "" : separator, part);
   return text;
-}
-
-/// As the command line takes it, unless it is empty or long.
-inline std::string literal_of(const Tensor& tensor) {
-  if (tensor.size() == 0 || tensor.size() > 32) return to_string(tensor.type());
-  std::string text = to_string(tensor);
-  text.erase(std::remove(text.begin(), text.end(), ' '), text.end());
-  return concat(tensor.dtype(), ':', text);
 }
 
 /// A value that is used once is written where it is used, as far as that leaves the lines short. A constant
@@ -65,10 +60,19 @@ inline std::string reply_text(const Reply& reply) {
 }
 
 inline std::string counterexample_text(const Difference& difference) {
+  constexpr std::size_t most_shown = 64;
+  const DiffCall& a = difference.a;
+  const DiffCall& b = difference.b;
   Names inputs;
-  for (const Tensor& input : difference.a.inputs) inputs.push_back(literal_of(input));
-  return concat("on ", joined(inputs, " "), " the source ", reply_text(difference.a.reply),
-                ", and the recipe ", reply_text(difference.b.reply));
+  for (const Tensor& input : a.inputs)
+    inputs.push_back(input.size() > most_shown ? to_string(input.type()) : literal_of(input));
+  const std::string on = concat("on ", joined(inputs, " "));
+  if (!b.reply.status.has_outputs() || diffing::compare_types(a.reply.outputs, b.reply.outputs) ||
+      a.reply.outputs[0].size() <= most_shown)
+    return concat(on, " the source ", reply_text(a.reply), ", and the recipe ", reply_text(b.reply));
+  return concat(on, " the recipe ",
+                difference.kind == DifferenceKind::value ? "gives other values" : "leaves some unspecified",
+                "; the JSON has the data");
 }
 
 inline std::string check_text(const RecipeCheck& check) {
@@ -88,6 +92,12 @@ inline std::string recipe_text(const Recipe& recipe) {
   text += recipe.reason.empty() ? "\n" : concat(": ", recipe.reason, '\n');
   if (recipe.graph.nodes.empty()) return text;
   if (recipe.verdict == MapVerdict::no_exact_mapping) text += "  the closest, which is wrong:\n";
+  if (recipe.verdict == MapVerdict::differ) text += "  the closest, which is wrong only in corner cases:\n";
+  if (recipe.has_sample_shapes) {
+    Names shapes;
+    for (const auto& [name, type] : recipe.graph.inputs) shapes.push_back(concat(name, ' ', type.shape));
+    text += concat("  for the sample shapes ", joined(shapes, ", "), "; give your own:\n");
+  }
   for (const auto& [name, type] : recipe.graph.inputs) {
     if (!type.quantization || type.quantization->scales().size() != 1) continue;
     text += concat("  for ", name, " with scale ", type.quantization->scales()[0], " and zero point ",
