@@ -359,7 +359,8 @@ TEST_CASE("the trials are the same on every platform") {
   for (const auto& [names, expected] : groups) {
     std::uint64_t sum = 0;
     for (const std::string& name : names) sum = sum * 31 + checksum(trials_of(name, options));
-    CHECK_MESSAGE(sum == expected, names.front(), " and the others of its group");
+    const std::string first = names.front();
+    CHECK_MESSAGE(sum == expected, first, " and the others of its group");
   }
   CHECK(checksum(trials_of(rectified_convolution(), options)) == 0xA45A6524E748DBC6);
 }
