@@ -34,7 +34,8 @@ inline double settle_fraction(Draft& draft, double ratio, std::size_t count = 1)
     draft.set(names, is_list ? AttributeValue::list_of(Integers(entries, value)) : value);
   };
   settle(multiplier_words, static_cast<std::int64_t>(element_of(DType::int32, ratio * two_to(shift))), count);
-  settle(shift_words, sign * (shift - implied), product == FractionProduct::in_float32 ? 1 : count);
+  settle(shift_words, std::int64_t{sign} * (shift - implied),
+         product == FractionProduct::in_float32 ? 1 : count);
 
   const AttributeValue* multiplier = draft.value(multiplier_words);
   const bool multiplies = multiplier != nullptr && !multiplier->reals().empty() && top_bit > 0;

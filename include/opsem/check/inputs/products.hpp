@@ -103,9 +103,9 @@ class QuantizedProductMaker {
   double any_product_multiplier() {
     if (style_ == Style::small) return any_multiplier(draft_, -4, -1);
     if (style_ == Style::aimed) return any_multiplier(draft_, -22, -6);
-    const auto terms = static_cast<double>(std::max<std::int64_t>(shapes_.terms, 1));
     int exponent = style_ == Style::extreme ? -8 : -7;
-    for (double left = terms; left > 1.5; left /= style_ == Style::extreme ? 2 : 4) --exponent;
+    for (std::int64_t reach = 3; reach < 2 * shapes_.terms; reach *= style_ == Style::extreme ? 2 : 4)
+      --exponent;
     return any_multiplier(draft_, exponent - 1, exponent);
   }
 

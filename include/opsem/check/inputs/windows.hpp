@@ -77,7 +77,7 @@ class WindowMaker {
     const Integers pads = settled_list(draft_, "explicit_paddings").value_or(Integers());
     Shape found;
     for (int axis = 0; axis < rank_; ++axis) {
-      const auto pair = static_cast<std::size_t>(2 * (axis + (channels_lead_ ? 2 : 1)));
+      const auto pair = 2 * (static_cast<std::size_t>(axis) + (channels_lead_ ? 2 : 1));
       const std::int64_t padding = pair + 1 < pads.size() ? bounded(pads[pair]) + bounded(pads[pair + 1]) : 0;
       const std::int64_t taken = draft_.text("padding") == "SAME" ? 1 : spans[axis] - padding;
       found.push_back(std::max<std::int64_t>(lengths[axis] - taken + strides[axis], 0) / strides[axis]);
