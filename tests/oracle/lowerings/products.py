@@ -52,6 +52,8 @@ class Maker:
     def product(self, op: str, layer: Layer, variant: str = "") -> Model:
         draw = self.draw
         weights = {"activations": [2], "left": [0, 2]}.get(variant, [1, 2])
+        if variant == "bias" and self.mode != "INT8":  # In INT8 the tool aborts on a bias that is computed.
+            weights = [1]
         is_bf16_only = self.backend == "cv18xx" and len(layer.weights) == 5
         may_fall_back = (
             variant in ("activations", "left") or is_bf16_only or (op == "MatMul" and len(layer.weights) > 2)
@@ -73,6 +75,8 @@ class Maker:
             arrays.append(draw.rng.integers(-(2**10), 2**10, layer.outputs) * unit)
             arrays[2][0] *= 2.0**26 if variant == "huge-bias" and not is_exact else 1
         reach /= 2**9 if variant == "narrow" else 1
+        if variant == "null":
+            arrays[1] = w * draw.pick(0, 2.0**-30) if not is_exact else w
         if variant == "faint":
             arrays[0] = x / 2**14
         made = self.model(
@@ -194,12 +198,18 @@ def whole_plane(draw: Draw) -> Layer:
 
 
 def bands(draw: Draw) -> Layer:
-    return replace(whole_plane(draw), x=(draw.size(1, 2), 2, draw.size(130, 300), draw.size(130, 260)))
+    """At most 8, which opsem's Concat joins in one node."""
+    return replace(whole_plane(draw), x=(draw.size(1, 2), 2, draw.size(130, 240), draw.size(130, 260)))
+
+
+def matrices(draw: Draw) -> Layer:
+    rows, terms, columns = draw.length(2, 9), draw.length(3, 40), draw.length(3, 20)
+    return Layer((rows, terms), {}, (terms, columns), columns, terms)
 
 
 def batch(draw: Draw) -> Layer:
-    rows, terms, columns = draw.length(2, 9), draw.length(3, 40), draw.length(3, 20)
-    return Layer((2, rows, terms), {}, (2, terms, columns), columns, terms)
+    one = matrices(draw)
+    return replace(one, x=(2, *one.x), weights=(2, *one.weights))
 
 
 def long_product(draw: Draw) -> Layer:
@@ -257,7 +267,9 @@ KINDS: dict[str, tuple[Kind, Sequence[tuple[str, str, bool]]]] = {
     "Conv-same": (conv(lambda draw: with_attrs(draw.conv(2), auto_pad="SAME_UPPER", dilations=[1, 1])), []),
     "Conv-cut": (conv(cut), []),
     "MatMul": (matmul(), NARROW),
-    "MatMul-batch": (matmul(batch), INT8),
+    "MatMul-batch": (matmul(batch), [ASYMMETRIC, CV18XX]),
+    "MatMul-null": (matmul(matrices, "null"), [SYMMETRIC]),
+    "MatMul-bias": (matmul(matrices, "bias"), []),
     "MatMul-activations": (matmul(variant="activations"), INT8),
     "MatMul-left": (matmul(batch, "left"), [SYMMETRIC]),
     # opsem runs this one only globally.

@@ -101,12 +101,16 @@ inline Reals transposed(const Reals& values, std::int64_t rows, std::int64_t col
   return result;
 }
 
+/// Of a matrix product.
+inline std::string float_bias(Rewriter& r) {
+  return r.input(2, {r.is_constant(2) ? DType::float32 : DType::bfloat16});
+}
+
 inline std::string add_matmul(Rewriter& r, const std::string& x, const Weights& right,
                               const Attributes& attributes) {
   const auto write = writer(r);
   if (r.precision() != DType::int8)
-    return write.add("MatMul",
-                     {x, write.floats("filter", DType::bfloat16, right), r.input(2, {DType::float32})},
+    return write.add("MatMul", {x, write.floats("filter", DType::bfloat16, right), float_bias(r)},
                      attributes);
   const QuantizedProduct product = quantized_right(r, right);
   return write.int8_matmul(write.int8_operands(x, product, right.shape, r.shape(2)), product, "QDM",
@@ -183,7 +187,7 @@ inline void lower_matmul(Rewriter& r) {
   if (is_int8) tpu_products::require_finite_parameters(r);
   const std::string x = is_int8 ? r.input(0) : write.float_input(0, "input", DType::bfloat16);
   if (!r.is_constant(1)) {
-    const Names operands = {x, r.input(1), r.input(2, {DType::float32})};
+    const Names operands = {x, r.input(1), float_bias(r)};
     return write.finish(write.add("MatMul", operands, write.matmul_attributes(r.flag("right_transpose"))));
   }
   if (r.flag("right_transpose")) {  // The tool reads [N,K] as [K,N], which is right only if they are equal.

@@ -109,6 +109,8 @@ struct SumFinish {
     const int lowest = product == FractionProduct::in_float32 ? 0 : -31;
     for (std::size_t index = 0; index < shifts.size(); ++index) {
       const std::int64_t right = shift_sign * clamp(shifts[index], -64, 64);
+      // What the tool's search gives for a ratio below 2^-31.
+      if (product == FractionProduct::exact && multipliers[index] == 0 && right == -32) continue;
       if (!fits(multipliers[index], DType::int32) || right < lowest || right > longest)
         return unsupported("opsem knows multipliers of 32 bits, and right shifts from ", lowest, " to ",
                            longest);
