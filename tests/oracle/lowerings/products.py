@@ -26,7 +26,9 @@ class Maker:
         """Sums of products of exact values are exact in float32, in any order."""
         spread = 2.0 ** self.draw.size(-3, 3)
         if is_exact or self.draw.is_small:
-            return self.draw.rng.integers(-(2**bits), 2**bits, shape) * spread / 2**bits
+            return np.ldexp(
+                self.draw.rng.integers(-(2**bits), 2**bits, shape) * spread, -bits, dtype=np.float64
+            )
         return self.draw.rng.normal(0, spread / 2, shape)
 
     def entry(self, low: float, high: float) -> Entry:
@@ -39,7 +41,9 @@ class Maker:
         self, op: str, arrays: Sequence[Floats], attrs: dict[str, Any], reach: float, weights: Sequence[int]
     ) -> Model:
         """`reach` is about the size of the largest result."""
-        ranges = {f"x{at}": (each.min(), each.max()) for at, each in enumerate(arrays) if at not in weights}
+        ranges: dict[str, tuple[float, float]] = {
+            f"x{at}": (each.min(), each.max()) for at, each in enumerate(arrays) if at not in weights
+        }
         ranges["y"] = (0 if attrs.get("do_relu") else -reach * self.draw.rng.uniform(0.5, 1), reach)
         calibration = {name: self.entry(float(low), float(high)) for name, (low, high) in ranges.items()}
         if attrs.get("keep_dims") is False:  # The canonical form has a Reshape after the product.
@@ -152,12 +156,13 @@ def one_depth(draw: Draw) -> Layer:
     flat = draw.conv(2)
     depth = draw.length(1, 2) + 1
     pads = flat.attrs["pads"]
+    kernel = (depth, *flat.weights[2:])
     attrs = flat.attrs | {
-        "kernel_shape": [depth, *flat.weights[2:]],
+        "kernel_shape": list(kernel),
         "pads": [0, *pads[:2], 0, *pads[2:]],
         **{name: [1, *flat.attrs[name]] for name in ("strides", "dilations")},
     }
-    return plain_conv((*flat.x[:2], depth, *flat.x[2:]), attrs["kernel_shape"], flat.outputs, **attrs)
+    return plain_conv((*flat.x[:2], depth, *flat.x[2:]), kernel, flat.outputs, **attrs)
 
 
 def cut(draw: Draw) -> Layer:

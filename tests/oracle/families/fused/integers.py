@@ -32,7 +32,7 @@ def output(draw: Draw, dtype: str, *, is_asymmetric: bool) -> Attributes:
 
 
 def fractions(draw: Draw, mode: str, count: int, reach: float) -> tuple[list[int], list[int]]:
-    """Multipliers and right shifts that bring sums as large as `reach` within a byte. Short ones give ties."""
+    """Multipliers and right shifts that bring sums of size `reach` within a byte. Short ones give ties."""
     shift = max(round(math.log2(reach / 100)), 0)
     if mode == "OnlyShift":
         return [draw.size(1, 9) for _ in range(count)], [shift + draw.size(-1, 1) for _ in range(count)]
@@ -55,7 +55,7 @@ def operands(draw: Draw, layer: Layer, bias: Shape, *, is_asymmetric: bool) -> t
     if draw.chance(0.3):
         return [x, weights], reach
     reach = 2.0**26 if draw.chance(0.1) else reach
-    return [x, weights, Tensor.of(draw.rng.integers(-reach, reach, bias), "int32")], reach
+    return [x, weights, Tensor.of(draw.rng.integers(-int(reach), int(reach), bias), "int32")], reach
 
 
 def case(op: str, inputs: list[Tensor], attrs: Attributes, backend: str | None) -> Case:
