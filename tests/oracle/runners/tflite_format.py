@@ -33,7 +33,16 @@ PLAIN_OPTIONS = {"DIV": "DivOptions", "LEAKY_RELU": "LeakyReluOptions", "CAST": 
 COMPARISONS = ("EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL")
 
 # Their inputs after the first are constants in a converted model, and XNNPACK takes them only then.
-WITH_CONSTANTS = ("FULLY_CONNECTED", "CONV_2D", "DEPTHWISE_CONV_2D", "MEAN", "PRELU")
+WITH_CONSTANTS = (
+    "FULLY_CONNECTED",
+    "CONV_2D",
+    "DEPTHWISE_CONV_2D",
+    "MEAN",
+    "PRELU",
+    "RESHAPE",
+    "TRANSPOSE",
+    "PADV2",
+)
 
 # Two to a byte. The interpreter's Python side cannot feed them, so they are constants too.
 PACKED = ("int4", "uint4")

@@ -17,6 +17,7 @@ RESOLVERS = {
 
 # Most messages quote the condition that failed.
 REFUSALS = {
+    r"Transpose op only supports": "shape",
     r"Division by 0|div\.cc:\d+ data\[i\] != ": "division_by_zero",
     r"POW does not support negative value": "value",
     r"unsupported by op|not supported by|(only|Only .*) support|Does not support type": "dtype",

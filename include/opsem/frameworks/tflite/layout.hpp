@@ -18,6 +18,11 @@ inline constexpr auto layout_op =
     group(accepts(all), on(all - moved_types, unknown("opsem does not know this type here")),
           list_types(int32), given(LayoutFact::empty_input, unknown("opsem needs an element here")));
 
+/// XNNPACK does not check a shape or an order as the other kernels do, and opsem does not know what it makes
+/// of them.
+inline constexpr Framework undelegated = {framework.name, "reference|optimized"};
+inline constexpr Framework litert_undelegated = {litert_framework.name, undelegated.backends};
+
 inline constexpr auto reshape = group(layout_op, ReshapeZero::literal);
 inline constexpr auto constant_pad =
     group(layout_op, list_types(int32 | int64), layout_ranks(0, 5), PadMode::constant, PadList::pairs,
@@ -30,8 +35,9 @@ namespace tflite {
 
 using namespace detail::tflite;
 
-inline constexpr auto RESHAPE = declare_tflite<Reshaping>("RESHAPE", reshape);
-inline constexpr auto TRANSPOSE = declare_tflite<Transposing>("TRANSPOSE", layout_op, layout_ranks(0, 6));
+inline constexpr auto RESHAPE = declare<Reshaping>(undelegated, "RESHAPE", recorded("2.19.1"), reshape);
+inline constexpr auto TRANSPOSE =
+    declare<Transposing>(undelegated, "TRANSPOSE", recorded("2.19.1"), layout_op, layout_ranks(0, 6));
 inline constexpr auto PADV2 = declare_tflite<Padding>("PADV2", constant_pad);
 
 }  // namespace tflite
@@ -40,8 +46,9 @@ namespace litert {
 
 using namespace detail::tflite;
 
-inline constexpr auto RESHAPE = declare_litert<Reshaping>("RESHAPE", reshape);
-inline constexpr auto TRANSPOSE = declare_litert<Transposing>("TRANSPOSE", layout_op, layout_ranks(0, 8));
+inline constexpr auto RESHAPE = declare<Reshaping>(litert_undelegated, "RESHAPE", recorded("2.4.1"), reshape);
+inline constexpr auto TRANSPOSE =
+    declare<Transposing>(litert_undelegated, "TRANSPOSE", recorded("2.4.1"), layout_op, layout_ranks(0, 8));
 inline constexpr auto PADV2 = declare_litert<Padding>("PADV2", constant_pad);
 
 }  // namespace litert
