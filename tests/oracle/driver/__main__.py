@@ -13,6 +13,7 @@ from driver.layer_files import save_layers
 from driver.live import live
 from driver.lowering import compare_lowerings, groups, record_lowerings
 from driver.model import compare_layers, trace_model
+from driver.networks import compare_networks, record_networks
 from driver.node_tests import replay_node_tests
 from driver.recipes import run_recipes
 from driver.record import record
@@ -72,6 +73,13 @@ def parse_arguments() -> argparse.Namespace:
     lowering.add_argument(
         "--record", action="store_true", help="write the fixed models to tests/cases instead"
     )
+    purpose = "compare opsem's INT8 lowering of small random graphs with TPU-MLIR's"
+    networks = modes.add_parser("networks", help=purpose, description=purpose)
+    networks.add_argument("--count", type=int, default=300, help="of graphs")
+    networks.add_argument("--seed", type=int, default=secrets.randbits(32), help="to repeat a run")
+    networks.add_argument(
+        "--record", action="store_true", help="write the fixed graphs to tests/cases instead"
+    )
     return parser.parse_args()
 
 
@@ -103,6 +111,13 @@ def run_lowering(arguments: argparse.Namespace) -> bool:
     return compare_lowerings(names, arguments.rounds, arguments.seed)
 
 
+def run_networks(arguments: argparse.Namespace) -> bool:
+    if arguments.record:
+        record_networks()
+        return True
+    return compare_networks(arguments.count, arguments.seed)
+
+
 def run_suites(arguments: argparse.Namespace) -> bool:
     wanted = (arguments.family or families()) if "family" in arguments else [MAIN_FAMILY]
     parts = [in_family(family, *each) for each in select(arguments.environments) for family in wanted]
@@ -132,6 +147,8 @@ def run(arguments: argparse.Namespace) -> bool:
             return run_recipes(arguments.environments, arguments.source, arguments.seed)
         case "lowering":
             return run_lowering(arguments)
+        case "networks":
+            return run_networks(arguments)
         case "node-tests":
             return replay_node_tests(arguments.operators)
     return run_suites(arguments)

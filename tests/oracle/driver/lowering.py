@@ -70,20 +70,22 @@ def compare_lowerings(names: Sequence[str], rounds: int, seed: int) -> bool:
         for module in modules
         for model in module.live(rng)
     )
-    folder = oracle_home() / "mismatches" / f"lowerings-{seed}"
-    write_cases(folder / "models.jsonl", lowered(models))
+    print(f"{TPU_MLIR.name}, lowering, seed {seed}", flush=True)
+    return passes_test("*TPU-MLIR lowers*", "OPSEM_LOWERINGS", lowered(models), f"lowerings-{seed}")
+
+
+def passes_test(test_case: str, variable: str, models: Iterable[Json], name: str) -> bool:
+    """Runs the C++ test that reads its models from the folder that the variable names."""
+    folder = oracle_home() / "mismatches" / name
+    write_cases(folder / "models.jsonl", models)
     program = os.environ.get("OPSEM_TESTS")
     command = (
-        [program, "--test-case=*TPU-MLIR lowers*"]
+        [program, f"--test-case={test_case}"]
         if program
         else [str(PROJECT_FOLDER / "tools" / "test"), "-R", "^unit$", "-V"]
     )
-    print(f"{TPU_MLIR.name}, lowering, seed {seed}", flush=True)
-    if (
-        subprocess.run(command, env={**os.environ, "OPSEM_LOWERINGS": str(folder)}, check=False).returncode
-        != 0
-    ):
-        print(f"FAILED; replay the models with OPSEM_LOWERINGS={folder}")
+    if subprocess.run(command, env={**os.environ, variable: str(folder)}, check=False).returncode != 0:
+        print(f"FAILED; replay the models with {variable}={folder}")
         return False
     (folder / "models.jsonl").unlink()
     folder.rmdir()

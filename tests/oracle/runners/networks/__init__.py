@@ -1,0 +1,1 @@
+"""Whole graphs, lowered by TPU-MLIR."""
