@@ -20,10 +20,8 @@ void collect(detail::DeclarationList<Declared...> /*list*/, std::map<std::string
 }
 
 template <class... List>
-std::map<std::string, TypesFor> collect(detail::DeclarationLists<List...> /*lists*/) {
-  std::map<std::string, TypesFor> all;
-  (collect(List{}, all), ...);
-  return all;
+void collect(detail::DeclarationLists<List...> /*lists*/, std::map<std::string, TypesFor>& into) {
+  (collect(List{}, into), ...);
 }
 
 DTypeSet compiled_types = {};
@@ -35,7 +33,8 @@ Loop find_compiled_loop(const LoopKey& key) {
 }
 
 TEST_CASE("a typed call has the loops for every recorded case") {
-  const auto types_for = collect(detail::AllDeclarations{});
+  std::map<std::string, TypesFor> types_for;
+  collect(detail::AllDeclarations{}, types_for);
   for (const Case& given : recorded_cases()) {
     if (given.outputs.empty()) continue;
     TensorTypes inputs;

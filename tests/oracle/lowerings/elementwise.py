@@ -59,7 +59,7 @@ def shapes(draw: Drawing, count: int, variant: str) -> Sequence[Shape]:
     if variant.startswith("x-stretches"):
         return [(1, *channels), full]
     small = {"y-stretches": (1, *channels), "number": (1,), "row": full[-1:]}
-    return [full, channels if variant.startswith("channels") else small.get(variant, full)][:count]
+    return [full, channels if variant.startswith("channels") else small.get(variant.removesuffix("-lopsided"), full)][:count]
 
 
 def model(draw: Drawing, op: str, configuration: tuple[str, str, bool], variant: str) -> Model:
@@ -69,7 +69,7 @@ def model(draw: Drawing, op: str, configuration: tuple[str, str, bool], variant:
         values(draw, shape, signed)
         for shape, signed in zip(shapes(draw, len(signs), variant), signs, strict=True)
     ]
-    if variant == "lopsided":
+    if variant.endswith("lopsided"):
         arrays[draw.integer(0, 1)] *= draw.pick([64, 4096]) if draw.is_live else 4096
     result = FUNCTIONS[op](*arrays)
     attrs: dict[str, Any] = {}
@@ -96,7 +96,8 @@ def variants(op: str, configuration: tuple[str, str, bool], is_live: bool) -> li
         return ["plain", *["limit"] * (op == "Relu"), *["unsigned", "rank"] * is_live]
     chosen = ["plain", "limit", "weight"] if every or op == "Add" else ["plain"]
     chosen += ["unsigned"] * (every and op != "Div") + ["coeff"] * (every and op == "Add")
-    chosen += ["lopsided"] * (mode == "INT8" and (is_live or op == "Add"))
+    if mode == "INT8" and (is_live or op == "Add" or (op, backend) == ("Sub", "cv18xx")):
+        chosen += ["lopsided", *["x-stretches-lopsided", "y-stretches-lopsided"] * (op == "Sub")]
     if is_live or (op == "Sub" and backend == "cv18xx"):
         chosen += ["x-stretches", "y-stretches"]
     if is_live or (op in ("Add", "Mul") and mode != "F32"):

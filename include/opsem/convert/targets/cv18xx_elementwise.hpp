@@ -68,11 +68,12 @@ inline std::string scaled_by_table(Rewriter& r, std::size_t input, double factor
 inline void add_negated(Rewriter& r) {
   const ElementType type = r.input_type(1);
   std::string y = scaled_by_table(r, 1, -1, type);
-  if (type.is_quantized() && !r.is_constant(0)) return finish_sum(r, "Add", {r.input(0), y}, {1, 1}, {});
+  if (type.is_quantized() && !r.is_constant(0) && !is_lopsided(r))
+    return finish_sum(r, "Add", {r.input(0), y}, {1, 1}, {});
   const ElementType result = {DType::bfloat16};
   if (type.is_quantized()) y = cv18xx_chip.convert(r, y, type, result);
   const std::string x =
-      r.is_constant(0) ? cv18xx_chip.bfloat16_weight(r, r.shape(0), r.values(0)) : r.input(0);
+      r.is_constant(0) ? cv18xx_chip.bfloat16_weight(r, r.shape(0), r.values(0)) : r.input(0, result);
   r.finish(cv18xx_chip.add(r, "Add", {x, y}, r.attributes("do_relu|relu_limit"), result));
 }
 
@@ -86,6 +87,7 @@ inline void cv18xx_difference(Rewriter& r) {
     return cv18xx_chip.finish(r, "Add", {cv18xx_chip.operand(r, 0), cv18xx_chip.operand(r, 1)}, attributes);
   }
   if (falls_back_for_constant(r)) return;
+  if (excess == 0 && is_lopsided(r)) return r.fall_back(lopsided);
   if (excess == 0) return finish_sum(r, "Add", {r.input(0), r.input(1)}, {1, -1}, {});
   if (outreaches_result(r)) return r.fall_back(outreaching);
   finish_sum(r, "Sub", {r.input(0), r.input(1)}, {1, 1}, {{"coeff", {1, 1}}});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -22,9 +23,15 @@ struct TableActivation {
   double reach;  ///< of CV18xx's bfloat16 tables
 };
 
+/// An asymmetric range from -1 to 1 puts 1 on a tie, so it matters where the result reaches 1.
+inline double tanh_to_the_last_bit(double x) {
+  if (std::abs(x) < 1) return rules::HyperbolicTangent::apply(x);
+  return std::copysign(1 - 2 * rules::Logistic::apply(-2 * std::abs(x)), x);
+}
+
 inline constexpr TableActivation table_activations[] = {
     {"tpu_mlir.top.Sigmoid", "SIGMOID", &rules::Logistic::apply<double>, 12},
-    {"tpu_mlir.top.Tanh", "TANH", &rules::HyperbolicTangent::apply<double>, 15},
+    {"tpu_mlir.top.Tanh", "TANH", &tanh_to_the_last_bit, 15},
     {"tpu_mlir.top.SiLU", "SILU", &rules::LogisticUnit::apply<double>, 12}};
 
 /// Writes the Tpu operators of one chip.
