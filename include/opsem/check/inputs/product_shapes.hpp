@@ -142,6 +142,7 @@ class Filter {
       (is_transposed ? inputs : outputs) = *stated / groups;
     outputs = pinned_dim('m').value_or(pinned_dim('o') ? *pinned_dim('o') / groups : outputs);
     if (channels > 0) on_x = channels / groups;
+    draft.set("depth_multiplier", outputs);  // XNNPACK declines TFLite's default, 0, which no model has
   }
 
   std::int64_t groups = 1;

@@ -199,7 +199,10 @@ inline void make_quantized_pair(Draft& draft) {
   }
   const double for_sum =
       std::max(scales[0], scales[1]) * random.pick({1.0, 2.0, any_multiplier(draft, -1, 1)});
-  const double for_product = scales[0] * scales[1] / any_multiplier(draft, 1 - bit_width(dtype), -1);
+  // Some kernels narrow the rescaled product to int16, which only a large multiplier overflows.
+  const bool overflows = draft.aim.round % 8 == 7;
+  const double for_product =
+      scales[0] * scales[1] / any_multiplier(draft, overflows ? 2 : 1 - bit_width(dtype), overflows ? 5 : -1);
   const DType output = to.settle_output_dtype();
   to.settle(output, per_tensor(draft, output,
                                only_shifts        ? common
