@@ -6,6 +6,7 @@
 #include "opsem/io/graph_file.hpp"
 #include "opsem/io/literal.hpp"
 
+#include "proofs.hpp"
 #include "support/answers.hpp"
 
 namespace opsem::test {
@@ -73,6 +74,9 @@ TEST_CASE("diff finds the smallest input, and names the rule") {
   CHECK(found("numpy.clip", "tensorflow.ClipByValue") ==
         "int32:0 int32:1 int32:0 -> int32:0 / int32:1; crossed bounds: the upper one wins against the lower "
         "one wins");
+  CHECK(found("tpu_mlir.top.Add(do_relu=true)", "numpy.add", on(dtypes::float32)) ==
+        Mentions{"-> float32:0.0 / float32:-1.0; the attribute do_relu: true against none"});
+  CHECK(found("numpy.add", "tflite.ADD", on(dtypes::float32)) == Mentions{"bound: none against "});
   CHECK(found("onnx.ReduceMax", "onnxruntime.ReduceMax") ==
         Mentions{"float32:[0.0, nan] -> float32:[nan] / float32:[0.0]; NaN in a set"});
 }
@@ -171,73 +175,6 @@ TEST_CASE("the rules give no proof for pairs that differ, however little is sear
   }
   CHECK_FALSE(
       diffing::same_rules(side("onnx.Mod"), side(graph(R"("op": "onnx.Mod")")), dtypes::all, {"fmod"}));
-}
-
-/// At each release that is known, on each backend, and at two old opsets.
-std::vector<Operator> variants_of(const Operator& op) {
-  const Declaration& declaration = op.binding().declaration;
-  std::vector<Operator> variants;
-  const auto add = [&](std::string_view release, std::string_view backend,
-                       const Attributes& attributes = {}) {
-    if (const auto one = Operator::open_from(op.binding(), release, backend, attributes))
-      variants.push_back(*one);
-  };
-  Names releases = {""};
-  for (const auto& [condition, setting] : declaration.terms()) {
-    if (setting.kind == detail::Setting::Kind::evidence) diffing::add_name(releases, setting.word);
-  }
-  for (const std::string& release : releases) add(release, "");
-  detail::for_each_word(declaration.framework.backends, [&](std::string_view backend) { add("", backend); });
-  for (const int opset : {11, 13}) add("", "", {{"opset", opset}});
-  return variants;
-}
-
-/// Returns how many proofs it has put to the test.
-std::size_t check_proofs_among(const std::vector<Operator>& ops, DTypeSet dtypes) {
-  std::size_t proofs = 0;
-  std::vector<bool> is_done(ops.size());
-  for (std::size_t first = 0; first < ops.size(); ++first) {
-    std::vector<std::pair<Trial, Reply>> calls;
-    for (std::size_t second = first + 1; !is_done[first] && second < ops.size(); ++second) {
-      const Operator& a = ops[first];
-      const Operator& b = ops[second];
-      if (is_done[second] || a.binding().family != b.binding().family) continue;
-      TrialOptions options = {dtypes, 0, 40};
-      options.mix_types = dtypes == dtypes::all;
-      if (calls.empty()) {
-        static_cast<void>(for_each_trial(a, options, [&](const Trial& trial) {
-          calls.emplace_back(trial, reply_to(a.with(trial.attributes), trial.inputs));
-          return true;
-        }));
-      }
-      Names varied;
-      for (const auto& call : calls) {
-        for (const Attribute& attribute : call.first.attributes) diffing::add_name(varied, attribute.name);
-      }
-      is_done[first] = calls.empty();
-      if (calls.empty() || !diffing::same_rules(a, b, dtypes, varied)) continue;
-      is_done[second] = true;
-      ++proofs;
-      for (const auto& call : calls) {
-        if (!diffing::defines_anything(call.second)) continue;
-        INFO(to_string(a.spelling()), " against ", to_string(b.spelling()), " on ", concat(dtypes));
-        CHECK_FALSE(
-            diffing::compare(call.second, reply_to(b.with(call.first.attributes), call.first.inputs)).kind);
-      }
-    }
-  }
-  return proofs;
-}
-
-std::size_t check_proofs(const std::vector<std::string>& names, std::initializer_list<DTypeSet> domains) {
-  std::vector<Operator> ops;
-  for (const std::string& name : names) {
-    const auto op = find_open(name);
-    for (const Operator& variant : op ? variants_of(*op) : std::vector<Operator>()) ops.push_back(variant);
-  }
-  std::size_t proofs = 0;
-  for (const DTypeSet dtypes : domains) proofs += check_proofs_among(ops, dtypes);
-  return proofs;
 }
 
 TEST_CASE("operators that the rules prove equal do answer alike") {
@@ -339,6 +276,24 @@ TEST_CASE("shards cover every input once, and count those that differ") {
   CHECK(verdict("torch.floor_divide", "numpy.floor_divide", options) == "no_difference_found");  // one shard
 }
 
+TEST_CASE("a sweep of floats takes NaNs as equal, zeros by their sign, and leaves out what is unspecified") {
+  DiffOptions options = on(dtypes::float16, 10);
+  options.exhaustive = true;
+  constexpr std::uint64_t nans = std::uint64_t{2} * 1023;
+  CHECK(report_of("numpy.negative", "numpy.abs", options).coverage.sweeps.at(0).differing ==
+        (65'536 - nans) / 2);
+
+  // Only the NaNs and the two infinities have no int32.
+  const Sweep cast =
+      report_of("onnx.Cast(to=int32)", "jax.lax.convert_element_type(new_dtype=int32)", options)
+          .coverage.sweeps.at(0);
+  CHECK(cast.left_out == nans + 2);
+  CHECK(cast.differing == 0);
+  CHECK(report_of("jax.lax.convert_element_type(new_dtype=int32)", "onnx.Cast(to=int32)", options)
+            .coverage.sweeps.at(0)
+            .differing == nans + 2);
+}
+
 TEST_CASE("a graph stands on either side, and its declared types are the domain") {
   const std::string truncating =
       graph(R"("op": "onnx.Div")", R"({"name": "x", "dtype": "int64", "shape": [2]}, "y")");
@@ -347,6 +302,14 @@ TEST_CASE("a graph stands on either side, and its declared types are the domain"
   CHECK(report.coverage.dtypes == dtypes::int64);
   CHECK(found(truncating, "numpy.floor_divide") ==
         Mentions{"quotient rounding, at node 0 (z): toward zero against floor"});
+}
+
+TEST_CASE("the cause lies in the step that changes something") {
+  const std::string floored = R"({"inputs": ["x", "y"], "nodes": [
+      {"op": "openvino.Divide", "attrs": {"m_pythondiv": false}, "inputs": ["x", "y"], "outputs": ["q"]},
+      {"op": "openvino.Floor", "inputs": ["q"], "outputs": ["z"]}], "outputs": ["z"]})";
+  CHECK(found("numpy.floor_divide", floored, on(dtypes::int32, 50)) ==
+        Mentions{"quotient rounding, at node 0 (q): floor against toward zero"});
 }
 
 TEST_CASE("an input that is held need not be one of B's") {
@@ -370,6 +333,9 @@ TEST_CASE("diff fails where there is nothing to compare") {
   options.filter = {};
   options.inputs.fixed = {Tensor(), tensor("0")};
   CHECK(error("torch.floor_divide", "torch.floor_divide", options) == Mentions{"a zero divisor"});
+
+  options.inputs.fixed = {tensor("int32:[]")};
+  CHECK(error("numpy.negative", "torch.neg", options) == Mentions{"every result is empty"});
 
   options = on(dtypes::int64, 20);
   options.exhaustive = true;

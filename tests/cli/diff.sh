@@ -21,13 +21,15 @@ separates 'multiplication by the reciprocal against division by the scale' torch
 separates 'then ties away from zero; against rounded at bit 31 with ties up, then ties up' tflite.FULLY_CONNECTED{,/optimized}
 separates 'in float32; ties to even' tflite.FULLY_CONNECTED{,/xnnpack}
 separates 'in float32; ties to even' tflite.FULLY_CONNECTED/{optimized,xnnpack}
+separates 'in float32; ties to even' tflite.DEPTHWISE_CONV_2D/{optimized,xnnpack}
+separates 'a result that depends on its position' tflite.MUL{,/optimized}
 separates 'the axis and all after it against the axis' 'onnx.Softmax(opset=11)' 'onnx.Softmax(opset=13)'
 separates '16777217 becomes 16777216.0' numpy.floor_divide "$graph"
 
 expect 0 '{"verdict":"no_difference_found","count":' diff paddle.floor_divide@2.6 numpy.floor_divide --dtype int32 --json
 expect 0 '{"verdict":"proved_equal"' diff paddle.floor_divide@2.6 numpy.floor_divide --dtype int8 --json
 expect 1 'x = int32:16777217  y = int32:1' diff "$graph" numpy.floor_divide --dtype int32 --count 100
-expect 1 'x = int64:[0, -1]  y = int64:2' diff numpy.floor_divide onnx.Div -i 'int64[2]' 'int64[]' --count 100
+expect 1 'x is always int64[2]' diff numpy.floor_divide onnx.Div -i 'int64[2]' 'int64[]' --count 100
 expect 1 'x = int32:-1  y = int32:3' diff numpy.floor_divide onnx.Div --fix y=3 --count 100
 expect 1 'rounding_mode' diff torch.div@2.10 numpy.true_divide --dtype float32 --count 100 --vary-attributes
 expect 0 '1048576 of 4294967296 inputs, of which 0 differ' diff torch.floor_divide numpy.floor_divide --dtype int16 \

@@ -50,6 +50,7 @@ class Inquiry {
       const DTypeSet types = types_of_a_ != DTypeSet{} ? types_of_a_ : domain_.dtypes();
       static_cast<void>(search_.draw_from(1, domain_.options_for_b(types)));  // B's trials only add to A's
     }
+    if (!search_.has_difference()) search_suspect_types();
     note_limits();
     note_types();
     if (const Status status = check_common_ground(drawn); !status) return status;
@@ -60,6 +61,9 @@ class Inquiry {
     if (search_.has_difference()) {
       Difference& difference = report().difference.emplace(search_.smallest_difference());
       difference.causes = causes_of(difference);
+      if (difference.causes.empty())
+        difference.causes = {
+            {"no single rule, but the operator", pairing_.op(0).name(), pairing_.op(1).name()}};
       difference.other_rules = other_rules_of(difference);
       report().proof.clear();
     }
@@ -73,6 +77,15 @@ class Inquiry {
 
  private:
   DiffReport& report() { return search_.report; }
+
+  /// The types take turns, which leaves few calls for the one or two that have a kernel of their own.
+  void search_suspect_types() {
+    TrialOptions wanted = domain_.options_for_a();
+    wanted.dtypes = suspect_types(pairing_.op(0), pairing_.op(1), types_of_a_);
+    wanted.seed += 2;
+    if (wanted.dtypes != DTypeSet{} && wanted.dtypes != types_of_a_)
+      static_cast<void>(search_.draw_from(0, wanted));
+  }
 
   void note_types() {
     for_each_dtype(domain_.dtypes(), [&](DType dtype) {
@@ -114,6 +127,7 @@ class Inquiry {
                      describe_types(of_b));
     }
     if (!search_.first_refusal) return invalid("no type in common: ", search_.first_refusal.message());
+    if (report().coverage.trials > 0) return invalid("no input could be compared: every result is empty");
     Status reason = search_.first_obstacle.and_also(drawn);
     for (const bool is_of_b : {true, false}) {
       for (const SetAside& entry : report().set_aside) {

@@ -44,6 +44,7 @@ class Shrinker {
       for (const Cell& cell : cells) simplify(cell, cells);
       if (before == steps_)
         simplify_heaviest_pair(cells.size() == 1 ? free_cells(/*with_zeros=*/true) : cells);
+      if (before == steps_) start_from_unit_scales(cells);
     }
     return std::move(best_);
   }
@@ -180,24 +181,59 @@ class Shrinker {
     }
   }
 
+  Weight weight(const Cell& cell) const { return weight_of(cell.dtype, number_at(best_, cell)); }
+
   /// A dividend and its divisor, or a value and its scale, can often move only together.
   void simplify_heaviest_pair(Vector<Cell> cells) {
-    const auto weight = [&](const Cell& cell) { return weight_of(cell.dtype, number_at(best_, cell)); };
-    if (cells.size() < 2 || !has_budget()) return;
+    if (cells.size() < 2) return;
     for (const std::ptrdiff_t place : {0, 1}) {
       const auto lighter = [&](const Cell& a, const Cell& b) { return weight(a) < weight(b); };
       std::iter_swap(cells.begin() + place, std::max_element(cells.begin() + place, cells.end(), lighter));
     }
     const Weight limit = weight(cells[0]);
     if (cells[0].kind == cells[1].kind && cells[1].owner < cells[0].owner) std::swap(cells[0], cells[1]);
+    const auto is_negative_float = [&](const Cell& cell) {
+      return is_float(cell.dtype) && weight(cell).second;
+    };
+    const auto negated = [&](const Trial& trial, const Cell& cell) {
+      return with_number(trial, cell, hard::negated(cell.dtype, number_at(trial, cell)));
+    };
+    if (is_negative_float(cells[0]) && is_negative_float(cells[1]) &&
+        adopt(negated(negated(best_, cells[0]), cells[1])))
+      return;
+    try_plain_pairs(best_, cells[0], cells[1], limit);
+  }
+
+  /// A near-tie among several scales survives no single change. With all but the first at 1, plain numbers
+  /// often give another.
+  void start_from_unit_scales(const Vector<Cell>& cells) {
+    Trial base = best_;
+    const Cell* scale = nullptr;
+    const Cell* heaviest = nullptr;
+    for (const Cell& cell : cells) {
+      if (cell.kind == Cell::element && (heaviest == nullptr || weight(*heaviest) < weight(cell)))
+        heaviest = &cell;
+      if (cell.kind != Cell::element && cell.dtype == DType::float64 && scale == nullptr) {
+        scale = &cell;
+      } else if (cell.kind == Cell::scale || cell.kind == Cell::zero_point) {
+        base = with_number(std::move(base), cell,
+                           hard::whole_element(cell.dtype, cell.kind == Cell::scale ? 1 : 0));
+      }
+    }
+    if (scale != nullptr && heaviest != nullptr)
+      try_plain_pairs(base, *scale, *heaviest, std::max(weight(*scale), weight(*heaviest)));
+  }
+
+  /// Gives both cells numbers that are simpler than `limit`.
+  void try_plain_pairs(const Trial& base, const Cell& one, const Cell& other, Weight limit) {
     const auto plain = [&](const Cell& cell) {
       return simplest_first(cell.dtype, plain_numbers(cell.dtype, number_at(best_, cell)), limit);
     };
-    const Elements firsts = plain(cells[0]);
-    const Elements seconds = plain(cells[1]);
+    const Elements firsts = plain(one);
+    const Elements seconds = plain(other);
     const auto adopts = [&](std::size_t first, std::size_t second) {
       return first < firsts.size() && second < seconds.size() && has_budget() &&
-             adopt(with_number(with_number(best_, cells[0], firsts[first]), cells[1], seconds[second]));
+             adopt(with_number(with_number(base, one, firsts[first]), other, seconds[second]));
     };
     for (std::size_t outer = 0; outer < std::max(firsts.size(), seconds.size()); ++outer) {
       for (std::size_t inner = 0; inner <= outer; ++inner) {

@@ -11,6 +11,7 @@
 
 #include "opsem/check/diff/compare_replies.hpp"
 #include "opsem/check/diff/pairing.hpp"
+#include "opsem/check/diff/runs.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::diffing {
@@ -113,6 +114,18 @@ struct BlockRun {
     return has_marks && masks[output].at<bool>(position);
   }
 
+  /// Whether all these elements are marked, or none, in every output.
+  bool are_all(bool marked, std::size_t begin, std::size_t count) const {
+    if (!has_marks) return !marked;
+    return std::all_of(masks.begin(), masks.end(), [&](const Tensor& mask) {
+      return std::memchr(static_cast<const char*>(mask.data()) + begin, marked ? 0 : 1, count) == nullptr;
+    });
+  }
+
+  const char* bytes_at(std::size_t output, std::size_t position) const {
+    return static_cast<const char*>(outputs[output].data()) + position * size_of(outputs[output].dtype());
+  }
+
   Tensors inputs;
   Tensors outputs;
   Tensors masks;
@@ -125,37 +138,6 @@ struct BlockRun {
   std::optional<Tolerance> tolerance;
   bool has_marks = false;
 };
-
-/// Loops of a fixed length, which compilers vectorize at -O2.
-inline constexpr std::size_t chunk = 64;
-
-template <class Bits>
-void count_up(void* data, std::size_t count, std::uint64_t first, std::uint64_t step) {
-  auto* const items = static_cast<Bits*>(data);
-  Bits next[chunk];
-  for (std::size_t at = 0; at < chunk; ++at) next[at] = static_cast<Bits>(first + at * step);
-  const auto stride = static_cast<Bits>(chunk * step);
-  for (std::size_t begin = 0; begin < count; begin += chunk) {
-    for (std::size_t at = 0; at < chunk; ++at) {
-      items[begin + at] = next[at];
-      next[at] = static_cast<Bits>(next[at] + stride);
-    }
-  }
-}
-
-template <class Bits>
-std::uint64_t count_unequal(const void* a, const void* b, std::size_t count) {
-  std::uint64_t unequal = 0;
-  for (std::size_t begin = 0; begin < count; begin += chunk) {
-    Bits in_chunk = 0;
-    for (std::size_t at = 0; at < chunk; ++at) {
-      const bool differs = load_element<Bits>(a, begin + at) != load_element<Bits>(b, begin + at);
-      in_chunk = static_cast<Bits>(in_chunk + (differs ? 1 : 0));
-    }
-    unequal += in_chunk;
-  }
-  return unequal;
-}
 
 class Block {
  public:
@@ -201,7 +183,7 @@ class Block {
       fill(first);
       const bool a_answers = a_->run();
       if (a_answers && b_->run()) {
-        compare_outputs(first, tally);
+        compare_run(first, 0, length_, tally);
       } else if (length_ > 1) {
         if (!single) single.emplace(pairing_, layout_, 1);
         single->compare_if_suited(first, first + length_, tally);
@@ -227,34 +209,37 @@ class Block {
       hard::set_element(tensor, at, hard::wrapped(tensor.dtype(), start + at * step));
   }
 
-  void compare_outputs(std::uint64_t first, Tally& tally) const {
-    const bool has_marks = a_->has_marks || b_->has_marks;
-    if (!has_marks && have_same_bytes(0, length_)) return;
-    const Tensor& want = a_->outputs[0];
-    const std::size_t size = size_of(want.dtype());
-    const bool bits_decide = !has_marks && a_->outputs.size() == 1 && !is_float(want.dtype()) &&
-                             !a_->tolerance && !b_->tolerance && length_ % chunk == 0 && size <= 4;
-    if (bits_decide && tally.first_unequal < first) {
-      const auto count = size == 1   ? count_unequal<std::uint8_t>
-                         : size == 2 ? count_unequal<std::uint16_t>
-                                     : count_unequal<std::uint32_t>;
-      tally.differing += count(want.data(), b_->outputs[0].data(), length_);
-      return;
+  /// Settles the whole run at once if it can, and else each half. `first` is the block's number.
+  void compare_run(std::uint64_t first, std::size_t begin, std::size_t count, Tally& tally) const {
+    if (a_->are_all(true, begin, count)) return tally.add({count});
+    if (a_->are_all(false, begin, count)) {
+      if (b_->are_all(true, begin, count)) return tally.add({0, count, 0, UINT64_MAX, first + begin});
+      if (b_->are_all(false, begin, count) && count_in_bulk(first + begin, begin, count, tally)) return;
     }
-    for (std::size_t begin = 0; begin < length_; begin += chunk) {
-      const std::size_t count = std::min(chunk, length_);
-      if (!has_marks && have_same_bytes(begin, count)) continue;
-      for (std::size_t at = begin; at < begin + count; ++at) compare_element(at, first + at, tally);
+    if (count > chunk) {
+      compare_run(first, begin, count / 2, tally);
+      return compare_run(first, begin + count / 2, count / 2, tally);
     }
+    for (std::size_t at = begin; at < begin + count; ++at) compare_element(at, first + at, tally);
+  }
+
+  /// False if that takes a look at each element, or the first that differs has yet to be found.
+  bool count_in_bulk(std::uint64_t number, std::size_t begin, std::size_t count, Tally& tally) const {
+    if (have_same_bytes(begin, count)) return true;
+    const DType dtype = a_->outputs[0].dtype();
+    if (a_->outputs.size() > 1 || a_->tolerance || b_->tolerance || count < chunk ||
+        contains(dtypes::float8s, dtype))
+      return false;
+    const std::uint64_t unequal = count_unequal(dtype, a_->bytes_at(0, begin), b_->bytes_at(0, begin), count);
+    if (unequal > 0 && tally.first_unequal > number) return false;
+    tally.differing += unequal;
+    return true;
   }
 
   bool have_same_bytes(std::size_t begin, std::size_t count) const {
     for (std::size_t output = 0; output < a_->outputs.size(); ++output) {
-      const std::size_t size = size_of(a_->outputs[output].dtype());
-      const auto from = [&](const BlockRun& side) {
-        return static_cast<const char*>(side.outputs[output].data()) + begin * size;
-      };
-      if (std::memcmp(from(*a_), from(*b_), count * size) != 0) return false;
+      const std::size_t size = count * size_of(a_->outputs[output].dtype());
+      if (std::memcmp(a_->bytes_at(output, begin), b_->bytes_at(output, begin), size) != 0) return false;
     }
     return true;
   }

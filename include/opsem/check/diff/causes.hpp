@@ -77,6 +77,12 @@ inline std::string first_loss(const Steps& steps) {
   return {};
 }
 
+/// As rounding an integer does.
+inline bool hands_on_integers(const DiffCall& call) {
+  return call.inputs.size() == 1 && call.reply.outputs.size() == 1 && is_integer(call.inputs[0].dtype()) &&
+         same_tensor(call.inputs[0], call.reply.outputs[0]);
+}
+
 /// The one step that computes, if the others only convert and rearrange.
 inline const Step* sole_computation(const Steps& steps, const Steps& other) {
   if (steps.size() == 1) return steps.data();
@@ -85,7 +91,7 @@ inline const Step* sole_computation(const Steps& steps, const Steps& other) {
     const bool is_kin = other.size() == 1 &&
                         step.call.op.binding().family == other[0].call.op.binding().family &&
                         !pointwise_form(step.call.op);
-    if (!is_kin && arithmetic_of(Witness(step.call)).empty()) continue;
+    if (!is_kin && (hands_on_integers(step.call) || arithmetic_of(Witness(step.call)).empty())) continue;
     if (sole != nullptr) return nullptr;
     sole = &step;
   }

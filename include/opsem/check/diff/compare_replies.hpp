@@ -86,7 +86,7 @@ inline std::string_view hazard_in(std::string_view message) {
 
 /// A message without the places that lead it.
 inline std::string reason_in(const std::string& message) {
-  const std::size_t place = message.rfind(": ", message.find(" ("));
+  const std::size_t place = message.rfind(": ", std::min(message.find(" ("), message.find("; ")));
   return place == std::string::npos ? message : message.substr(place + 2);
 }
 

@@ -55,6 +55,7 @@ class CauseFinder {
     for (const Link& link : links) add_if_cause(link);
     if (causes_.empty() && kind == DifferenceKind::value) add_rules_of_some_situations();
     if (causes_.empty() && kind == DifferenceKind::type) add_output_types();
+    if (causes_.empty()) add_own_attributes();
     return std::move(causes_);
   }
 
@@ -63,12 +64,18 @@ class CauseFinder {
     Causes others;
     for (const std::string& aspect : aspects_) {
       const auto is_on_it = [&](const Cause& cause) { return cause.aspect == aspect; };
-      if (!is_one_family() || is_conversion(aspect) || mentions(aspect, "Python") ||
+      const bool is_about_types =
+          is_conversion(aspect) || is_one_of(aspect, "promotion|Python scalars|attributes");
+      const bool is_idle = aspect == setting_of(BroadcastRule{}).aspect && a_.call.inputs.size() == 1;
+      if (!is_one_family() || is_about_types || is_idle ||
           std::any_of(causes.begin(), causes.end(), is_on_it))
         continue;
       const auto [a, b] = answers_to(aspect);
-      const Setting* one = a != nullptr ? a : b;
-      if (one == nullptr || one->kind != Setting::Kind::option) continue;
+      const auto is_option = [&](const Setting* setting) {
+        return setting != nullptr ? setting->kind == Setting::Kind::option
+                                  : unstated_setting(aspect) != nullptr;
+      };
+      if (!is_option(a) || !is_option(b)) continue;
       if (const Cause rule = contrast(aspect, a, b); rule.a != rule.b) others.push_back(rule);
     }
     return others;
@@ -184,6 +191,21 @@ class CauseFinder {
         (b_.call.reply.status && a_.answers_otherwise(a_.call.op.with({{of_a.name, b}}))))
       causes_.push_back({concat(are_defaults ? "the default of " : "the attribute ", of_a.name), to_string(a),
                          to_string(b)});
+  }
+
+  /// Those that one side was given, such as a fused activation, and the other does not have.
+  void add_own_attributes() {
+    for (const Witness* side : {&a_, &b_}) {
+      const Operator& other = (side == &a_ ? b_ : a_).call.op;
+      for (const auto& [name, value] : side->call.op.spelling().attributes) {
+        if (declared_attribute(other, name) != nullptr ||
+            !side->answers_otherwise(side->call.op.with({{name, AttributeValue()}})))
+          continue;
+        Cause cause = {concat("the attribute ", name), to_string(value), "none"};
+        if (side == &b_) std::swap(cause.a, cause.b);
+        causes_.push_back(cause);
+      }
+    }
   }
 
   void add_output_types() {

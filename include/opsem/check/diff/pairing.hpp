@@ -69,7 +69,11 @@ class Pairing {
 
   Names describe_links() const {
     Names lines;
-    for (const Link& link : links_) {
+    for (Link link : links_) {
+      for (const std::size_t side : {0U, 1U}) {
+        Place& place = link.places[side];
+        if (place.kind == Place::input) place.name = input_names(ops_[side])[place.index];
+      }
       if (const std::string line = describe(link); !line.empty()) add_name(lines, line);
     }
     for (const std::size_t side : {0U, 1U}) {

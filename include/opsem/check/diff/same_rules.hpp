@@ -70,6 +70,12 @@ class RuleComparison {
         form_(pointwise_form(a)),
         asked_(form_ && operands != dtypes::all ? with_promoted(operands) : any_type) {}
 
+  /// Leaves out the terms on other types. Only in an elementwise family is that more than a guess.
+  RuleComparison& guessing_for(DType dtype) {
+    asked_ = set_of(dtype);
+    return *this;
+  }
+
   bool agree() const {
     Names aspects;
     for (const std::size_t side : {0U, 1U}) {
@@ -236,6 +242,17 @@ inline bool same_rules(const Operator& a, const Operator& b, DTypeSet operands, 
   if (graph_of(x) != nullptr && graph_of(y) != nullptr) return same_graphs(*graph_of(x), *graph_of(y));
   if (!varied.empty() && (&x != &a || &y != &b)) return false;  // a node's attributes do not vary
   return x.binding().family == y.binding().family && RuleComparison(x, y, operands, varied).agree();
+}
+
+/// Those of `dtypes` on which the declarations seem to differ, and which are worth a longer search.
+inline DTypeSet suspect_types(const Operator& a, const Operator& b, DTypeSet dtypes) {
+  if (graph_of(a) != nullptr || a.binding().family != b.binding().family) return dtypes;
+  RuleComparison comparison(a, b, dtypes::all, {});
+  DTypeSet suspects = {};
+  for_each_dtype(dtypes, [&](DType dtype) {
+    if (!comparison.guessing_for(dtype).agree()) suspects = suspects | set_of(dtype);
+  });
+  return suspects;
 }
 
 }  // namespace detail::diffing

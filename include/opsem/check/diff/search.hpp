@@ -149,8 +149,16 @@ class Search {
   /// A call that no model makes is a poor example.
   bool is_odd(const Trial& trial) const {
     const auto is_empty = [](const Tensor& input) { return !input.type().omitted() && input.size() == 0; };
-    return mixes_types(trial) || has_zero_scale(trial) ||
+    return mixes_types(trial) || has_zero_scale(trial) || has_offset_weights(trial) ||
            std::any_of(trial.inputs.begin(), trial.inputs.end(), is_empty);
+  }
+
+  bool has_offset_weights(const Trial& trial) const {
+    if (trial.inputs.size() < 2 || domain_.name_of_input(1) != "weights") return false;
+    const TensorType& type = trial.inputs[1].type();
+    if (!type.quantization || !is_signed_integer(type.dtype)) return false;
+    const Span<std::int64_t> points = type.quantization->zero_points();
+    return std::any_of(points.begin(), points.end(), [](std::int64_t point) { return point != 0; });
   }
 
   bool has_zero_scale(const Trial& trial) const {

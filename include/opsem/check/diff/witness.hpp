@@ -12,7 +12,7 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::diffing {
 
-/// Borrows the call, whose operator is no graph.
+/// Borrows the call, whose operator is no graph. Without scales, a `ByScales` family is a pointwise one.
 class Witness {
  public:
   explicit Witness(const DiffCall& given)
@@ -26,7 +26,7 @@ class Witness {
     }
     const DType input = types_[main_input(call.op)].dtype;
     context_ = {input, call.reply.outputs.empty() ? input : call.reply.outputs[0].dtype()};
-    const auto form = pointwise_form(call.op);
+    const auto form = is_plain_ ? std::optional(Form::values) : pointwise_form(call.op);
     if (form && call.reply.status.has_outputs())
       context_ = pointwise.emplace(meaning_, types_, *form).context();
   }

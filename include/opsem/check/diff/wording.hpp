@@ -44,12 +44,15 @@ inline constexpr Stance stances[] = {
     {"quantize_half_even", "scaling", "division by the scale"},
     {"quantize_by_reciprocal", "scaling", "multiplication by the reciprocal"}};
 
+template <class Enum>
+inline constexpr Setting first_option_of = setting_of(Enum{});
+
 template <class... Enum>
-inline constexpr Setting defaults_of[] = {setting_of(Enum{})...};
+inline constexpr const Setting* defaults_of[] = {&first_option_of<Enum>...};
 
 /// What a family does where a declaration is silent. Null unless that is one of a few options.
 inline const Setting* unstated_setting(std::string_view aspect) {
-  for (const Setting& setting :
+  for (const Setting* setting :
        defaults_of<Route, Operands, Subnormals, Parameters, CrossedBounds, Truth, PythonScalars, ScalarShape,
                    WindowPadding, NegativeSamePadding, WindowLayout, PoolWindows, PoolDefaultStride,
                    WindowRounding, PoolSameSpan, PoolEndPadding, PoolReduction, PoolScan, PoolSubnormals,
@@ -60,7 +63,7 @@ inline const Setting* unstated_setting(std::string_view aspect) {
                    ResizeWindow, ResizeEdge, ZeroWeights, ResizeShortcut, UnchangedShape, ResizedIntegers,
                    ConvDirection, ConvWeights, ConvOverhang, ConvSameDilation, ConvPaddingTerms, ConvSumStart,
                    Accumulation, Bias>) {
-    if (setting.aspect == aspect) return &setting;
+    if (setting->aspect == aspect) return setting;
   }
   return nullptr;
 }
