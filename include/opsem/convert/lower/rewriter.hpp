@@ -237,7 +237,7 @@ class Rewriter {
           name, {stays ? add_constant(role, given) : add_constant(role, type, given.shape(), reals_of(given)),
                  type});
     }
-    const detail::ValueForm from = *job_.computed_form(name);
+    detail::ValueForm from = *job_.computed_form(name);
     if (!target().cast)
       fail(unsupported(target().name, " has no cast from ", from.type.dtype, " to ", type.dtype));
     if (is_stopped()) return from;

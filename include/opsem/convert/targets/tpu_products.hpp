@@ -239,7 +239,7 @@ class Writer {
                           Fraction multiplier) const {
     attributes.emplace_back("multiplier", multiplier.multiplier);
     attributes.emplace_back("rshift", multiplier.shift);
-    const std::string y = pool(x, all, std::move(attributes), r_.output_type());
+    std::string y = pool(x, all, std::move(attributes), r_.output_type());
     r_.note("multiplier", multiplier.multiplier);
     r_.note("shift", multiplier.shift);
     return y;
@@ -262,7 +262,7 @@ inline bool has_constant_parameters(const Rewriter& r) {
 
 /// The tool turns NaN and the infinities into arbitrary integers.
 inline void require_finite_parameters(Rewriter& r) {
-  for (const std::size_t input : {1, 2}) {
+  for (const std::size_t input : {1U, 2U}) {
     if (!std::isfinite(range_of(r.values(input)).magnitude()))
       r.fail(invalid("its ", input == 1 ? "weights" : "bias", " must be finite to be quantized"));
   }

@@ -168,7 +168,7 @@ struct FloatsPointwise : Checked {
   }
 
   static Result<detail::Inference> infer(const detail::Meaning& meaning, Span<TensorType> inputs) {
-    const auto checked = Checked::infer(meaning, inputs);
+    auto checked = Checked::infer(meaning, inputs);
     if (!checked || !is_float(inputs[0].dtype)) return checked;
     return detail::with_declared_flops(Binary::infer(meaning, inputs), meaning);
   }

@@ -180,7 +180,7 @@ struct RequantByChannel {
     run->shape = output.shape;
     run->rounding = meaning.option<RoundMode>({});
     run->range = full_range(output.dtype);
-    for (const std::size_t input : {0, 1}) run->add_input(assembler, inputs, input, DType::float32);
+    for (const std::size_t input : {0U, 1U}) run->add_input(assembler, inputs, input, DType::float32);
     run->add_output(assembler, output, DType::int32);
     return run->regions.status() ? assembler.finish(run) : run->regions.status();
   }
