@@ -26,9 +26,8 @@ class Maker:
         """Sums of products of exact values are exact in float32, in any order."""
         spread = 2.0 ** self.draw.size(-3, 3)
         if is_exact or self.draw.is_small:
-            return np.ldexp(
-                self.draw.rng.integers(-(2**bits), 2**bits, shape) * spread, -bits, dtype=np.float64
-            )
+            steps = self.draw.rng.integers(-(2**bits), 2**bits, shape)
+            return np.asarray(steps * spread / 2**bits, np.float64)
         return self.draw.rng.normal(0, spread / 2, shape)
 
     def entry(self, low: float, high: float) -> Entry:
