@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
@@ -82,7 +81,7 @@ class Chooser {
     return text;
   }
 
-  const Survey& survey(const TensorTypes& types) {
+  Survey& survey(const TensorTypes& types) {
     return surveys_.try_emplace(list_types(types), request_, types).first->second;
   }
 
@@ -132,8 +131,7 @@ class Chooser {
     return diff(request_.source, recipe, options);
   }
 
-  /// `known` is what `examine` has found, if it was asked.
-  RecipeCheck check(const Sketch& sketch, const Runtime& runtime, const std::optional<Finding>& known = {}) {
+  RecipeCheck check(const Sketch& sketch, const Runtime& runtime) {
     RecipeCheck result = {MapTarget::label(runtime), MapVerdict::differ};
     const Finding first = glance(sketch, runtime);
     if (first.kind >= Finding::cannot_run) {
@@ -143,8 +141,9 @@ class Chooser {
     }
     auto report = run_diff(sketch, runtime, first.kind != Finding::agrees);
     if (!report) return {result.backend, MapVerdict::unsupported, {}, {}, report.status().message()};
+    if (report->difference) survey(sketch.types()).add(report->difference->a);
     if (report->difference || first.kind != Finding::agrees) {
-      result.except = known ? known->corners : examine(sketch, runtime, corners_).corners;
+      result.except = examine(sketch, runtime, corners_).corners;
     } else {
       result.verdict = report->verdict == DiffVerdict::proved_equal ? MapVerdict::proved_equal
                                                                     : MapVerdict::no_difference_found;
@@ -156,7 +155,7 @@ class Chooser {
   const Sketch* first_that_holds(const Runtime& runtime, Recipe& recipe) {
     for (const Sketch& sketch : sketches_) {
       if (glance(sketch, runtime).kind != Finding::agrees) continue;
-      recipe.checks = {check(sketch, runtime, Finding())};
+      recipe.checks = {check(sketch, runtime)};
       if (holds(recipe.checks[0].verdict)) return &sketch;
     }
     return nullptr;
@@ -177,7 +176,7 @@ class Chooser {
       best = &sketch;
       its = std::move(finding);
     }
-    if (best != nullptr) recipe.checks = {check(*best, runtime, its)};
+    if (best != nullptr) recipe.checks = {check(*best, runtime)};
     return best;
   }
 
@@ -188,13 +187,8 @@ class Chooser {
         own.verdict == MapVerdict::differ && own.except.empty() ? MapVerdict::no_exact_mapping : own.verdict;
     if (holds(recipe.verdict)) return;
     recipe.reason = own.remark.empty() ? obstacle_ : own.remark;
-    if (!recipe.reason.empty() || !own.except.empty()) return;
-    if (own.report && own.report->difference) {
-      for (const Cause& cause : own.report->difference->causes) {
-        if (cause.aspect != "the steps") append_item(recipe.reason, to_string(cause));
-      }
-    }
-    if (recipe.reason.empty()) recipe.reason = "every recipe of the table differs on ordinary inputs";
+    if (recipe.reason.empty() && own.except.empty())
+      recipe.reason = "every recipe of the table differs on ordinary inputs";
   }
 
   void add_shorter(const Sketch& chosen, const Runtime& runtime, Recipe& recipe) {
@@ -226,7 +220,7 @@ class Chooser {
     const RecipeCheck& known = checks[checks[0].backend == MapTarget::label(newest) ? 0 : 1];
     const Finding finding = examine(sketch, older, corners_);
     if (finding.corners != known.except || (finding.kind == Finding::agrees) != holds(known.verdict))
-      checks.push_back(check(sketch, older, finding));
+      checks.push_back(check(sketch, older));
   }
 
   const Request& request_;

@@ -59,7 +59,7 @@ struct Recipe {
 
 struct Mapping {
   Operator source;     ///< with the samples
-  Attributes samples;  ///< values for the attributes that were left open
+  Attributes samples;  ///< values for the attributes, and the constant inputs, that were left open
   std::string target;
 
   /// At least one. The first is for the type that the source is mostly used on.

@@ -70,6 +70,9 @@ class Survey {
 
   const Status& status() const { return status_; }
 
+  /// A shrunk counterexample shows a corner apart from those that came with it.
+  void add(const DiffCall& call) { samples_.push_back({call.inputs, call.reply}); }
+
   /// It stops at the first difference that no corner covers.
   Finding examine(const Operator& recipe, const Corners& corners, std::size_t most_trials) const {
     const Status runs = recipe.infer(types_).status();
@@ -78,7 +81,7 @@ class Survey {
               {},
               0,
               runs.message()};
-    Tally tally = {corners};
+    Tally tally = {corners, {}, types_[0].shape.is_static() ? ~Tally::Set{0} : 0};
     for (auto sample = samples_.begin(); sample != samples_.end() && tally.of_every_call != 0; ++sample)
       tally.of_every_call &=
           tally.covering({sample->inputs, sample->reply, sample->reply}, /*of_whole_call=*/true);
@@ -135,8 +138,8 @@ class Survey {
     }
 
     const Corners& corners;
-    Set of_every_call = ~Set{0};  ///< these are no corners
-    std::set<Set> covers = {};
+    std::set<Set> covers;
+    Set of_every_call;  ///< where the shapes are fixed, these are no corners
     std::size_t differences = 0;
   };
 

@@ -14,7 +14,13 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::recipes {
 
-using diffing::literal_of;
+inline constexpr std::size_t most_shown = 32;
+
+/// Only its type, if it is empty or long.
+inline std::string literal_of(const Tensor& tensor) {
+  return tensor.size() == 0 || tensor.size() > most_shown ? to_string(tensor.type())
+                                                          : diffing::literal_of(tensor);
+}
 
 inline std::string joined(const Names& parts, const char* separator) {
   std::string text;
@@ -60,12 +66,10 @@ inline std::string reply_text(const Reply& reply) {
 }
 
 inline std::string counterexample_text(const Difference& difference) {
-  constexpr std::size_t most_shown = 64;
   const DiffCall& a = difference.a;
   const DiffCall& b = difference.b;
   Names inputs;
-  for (const Tensor& input : a.inputs)
-    inputs.push_back(input.size() > most_shown ? to_string(input.type()) : literal_of(input));
+  for (const Tensor& input : a.inputs) inputs.push_back(literal_of(input));
   const std::string on = concat("on ", joined(inputs, " "));
   if (!b.reply.status.has_outputs() || diffing::compare_types(a.reply.outputs, b.reply.outputs) ||
       a.reply.outputs[0].size() <= most_shown)

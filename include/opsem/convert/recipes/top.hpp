@@ -108,6 +108,11 @@ inline Result<Mapping> top_mapping(Mapping mapping, TensorTypes types, const Map
       mapping.source = *mapping.source.with(sample->attributes);
       mapping.samples.insert(mapping.samples.end(), sample->attributes.begin(), sample->attributes.end());
       types = types_for_top(mapping.source, *sample);
+      const Names names = diffing::input_names(mapping.source);
+      for (std::size_t index = 0; index < types.size(); ++index) {
+        if (const auto values = constant_values<double>(types[index]); values && types[index].constant)
+          mapping.samples.emplace_back(names[index], AttributeValue::list_of(*values));
+      }
     }
   }
   auto recipe = top_recipe(mapping.source, types, target, trials, shrinks);
