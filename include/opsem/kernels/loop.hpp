@@ -148,6 +148,12 @@ Loop find_loop_among(RuleList<Rule...> /*rules*/, const LoopKey& key) {
   return find_loop_in({tables, sizeof...(Rule)}, key);
 }
 
+/// A family that runs its own code has no rules.
+template <DTypeSet Types>
+Loop find_loop_among(RuleList<> /*rules*/, const LoopKey& /*key*/) {
+  return nullptr;
+}
+
 /// A LoopSource. Taking its address instantiates these rules for these types, and nothing else.
 template <class Rules, DTypeSet Types>
 Loop find_loop(const LoopKey& key) {

@@ -214,7 +214,7 @@ constexpr DTypeSet types_used_by(RuleList<Rule...> /*rules*/) {
   return ((set_of(Rule::second) |
            (count_in(Rule::inputs) == 1 && std::is_base_of_v<rules::LaneRule, Rule> ? Rule::inputs
                                                                                     : DTypeSet{})) |
-          ...) &
+          ... | DTypeSet{}) &
          dtypes::all;
 }
 
