@@ -6,7 +6,7 @@ program=$1
 # The start of a line of `map --all`, as a pattern without the count of nodes. `differ` is for corner cases only.
 everywhere=(
   'differ paddle.elementwise_mod@1.8 '                  # it swaps its operands by their ranks
-  'differ paddle.elementwise_floordiv@2.4\(axis=1\) on int32$' # no ranks
+  'differ paddle.elementwise_floordiv@2.4\(axis=1\) on int32, ' # no ranks
   'differ paddle.trunc on int64'                        # it passes through a double
   'differ .*([mM]ax_?[pP]ool|caffe.Pooling\(kernel).* on float32' # NaN and the sign of a zero
   'differ .*(interpolate|Resize).*(linear|cubic)'       # NaN, infinities and the rounding of coordinates
@@ -17,7 +17,7 @@ openvino=(
   'no_exact_mapping .* on float64'
   'no_exact_mapping (numpy.true_divide on int32|tflite.FLOOR_DIV on float32)' # they compute in float64
   'differ torch.quantize_per_tensor.*int32'
-  'differ .*adaptive_avg_pool2d\(output_size=1\)' # ReduceMean makes NaN of an infinity
+  'differ .*(pool|Pool|POOL).*, except on an empty tensor$' # its pools refuse one
 )
 tpu_mlir=('differ onnx.Clip')
 

@@ -79,7 +79,9 @@ Status run_example(const Options& options, std::string_view op, std::string_view
     print_json(detail::recipe_json(*mapping, recipe));
   } else {
     std::cout << std::left << std::setw(20) << name_of(recipe.verdict) << std::right << std::setw(3)
-              << recipe.graph.nodes.size() << "  " << op << " on " << inputs << '\n';
+              << recipe.graph.nodes.size() << "  " << op << " on " << inputs
+              << (recipe.except.empty() ? "" : ", except on ") << detail::recipes::joined(recipe.except, "; ")
+              << '\n';
   }
   std::cout.flush();
   return {};

@@ -59,7 +59,7 @@ class Sketch {
   std::size_t size() const { return steps_.size(); }
 
   /// A float is rounded to the type, and an integer saturated.
-  Value constant(std::string name, const TensorType& type, Span<double> numbers) {
+  Value constant(const std::string& name, const TensorType& type, Span<double> numbers) {
     hard::Elements elements;
     for (const double number : numbers) elements.push_back(hard::element_of(type.dtype, number));
     const Tensor tensor = hard::tensor_of(type, elements);
@@ -180,11 +180,12 @@ class Sketch {
   /// Equal for sketches that differ only in the type of their first input, and for no others of one source.
   std::string outline() const {
     std::string text;
-    for (Step step : steps_) {
-      for (auto& [key, value] : step.op.attributes) {
-        if (value.text() == name_of(types_[0].dtype)) value = "T";
+    for (const Step& step : steps_) {
+      text += step.op.op;
+      for (const Attribute& attribute : step.op.attributes) {
+        const bool is_own_type = attribute.value.text() == name_of(types_[0].dtype);
+        text += concat(' ', attribute.name, '=', is_own_type ? std::string("T") : to_string(attribute.value));
       }
-      text += to_string(step.op);
       for (const std::string& name : step.inputs) text += concat(' ', name);
     }
     return text;
