@@ -9,3 +9,8 @@ target_include_directories(opsem_bench SYSTEM PRIVATE ${OPSEM_GEMMLOWP_DIR})
 target_link_libraries(opsem_bench PRIVATE opsem::compiled benchmark::benchmark)
 set_source_files_properties(gemmlowp_peer.cpp PROPERTIES COMPILE_OPTIONS "${opsem_flags_avx2};-O3")
 opsem_own_target(opsem_bench)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_executable(opsem_sweep sweep.cpp)
+target_link_libraries(opsem_sweep PRIVATE opsem::compiled benchmark::benchmark OpenMP::OpenMP_CXX)
+opsem_own_target(opsem_sweep)

@@ -5,7 +5,8 @@ find_path(OPSEM_GEMMLOWP_DIR gemmlowp/fixedpoint/fixedpoint.h REQUIRED)
 file(GLOB unit_sources support/*.cpp */*_test.cpp kernels/*.cpp)
 if(CMAKE_CROSSCOMPILING)
   # An emulator is slow, so it runs what can depend on the CPU.
-  file(GLOB unit_sources support/*.cpp core/*.cpp rules/*.cpp kernels/*.cpp frameworks/cases_test.cpp)
+  file(GLOB unit_sources support/*.cpp core/*.cpp rules/*.cpp kernels/*.cpp frameworks/cases_test.cpp
+       check/same_inputs_test.cpp)
 endif()
 # The linker keeps the first copy of an inline function, and reading the cases needs the optimised ones.
 list(PREPEND unit_sources frameworks/recorded.cpp)
@@ -18,11 +19,9 @@ target_compile_definitions(opsem_tests PRIVATE OPSEM_CASES="${CMAKE_CURRENT_SOUR
                                                DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_compile_options(opsem_tests PRIVATE ${opsem_flags_base})
 opsem_own_target(opsem_tests)
-if(opsem_inlining)
-  # Only the sweeps run long enough to repay optimising them.
-  list(FILTER unit_sources EXCLUDE REGEX "/(kernels|rules)/[^/]*$|recorded.cpp$")
-  set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS -O0)
-endif()
+# Only the sweeps run long enough to repay optimising them.
+list(FILTER unit_sources EXCLUDE REGEX "/(kernels|rules)/[^/]*$|recorded.cpp$")
+set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS "${opsem_unoptimised}")
 
 add_test(NAME unit COMMAND opsem_tests "--test-suite-exclude=per instruction set")
 
@@ -47,7 +46,8 @@ file(GLOB examples ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
-  target_link_libraries(example_${name} PRIVATE opsem::compiled)
+  target_link_libraries(example_${name} PRIVATE opsem::compiled doctest::doctest nlohmann_json::nlohmann_json)
+  target_compile_options(example_${name} PRIVATE ${opsem_unoptimised})
   opsem_own_target(example_${name})
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
@@ -67,6 +67,16 @@ if(OPSEM_DNNL)
   add_test(NAME onednn_adapter COMMAND opsem_onednn_tests)
 endif()
 
+find_package(GTest QUIET)
+if(TARGET GTest::gtest_main)
+  add_executable(opsem_gtest_tests adapters/gtest.cpp)
+  target_link_libraries(opsem_gtest_tests PRIVATE opsem::compiled GTest::gtest_main)
+  target_compile_options(opsem_gtest_tests PRIVATE ${opsem_unoptimised})
+  opsem_own_target(opsem_gtest_tests)
+  add_test(NAME gtest_adapter COMMAND opsem_gtest_tests)
+endif()
+
+add_subdirectory(sanitized)
 add_subdirectory(layout)
 add_subdirectory(consumer)
 

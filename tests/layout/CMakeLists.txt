@@ -3,7 +3,7 @@ add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.sh ${PROJECT_SOURCE_
 add_test(NAME reference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh ${PROJECT_SOURCE_DIR}/docs/operators
                                 $<TARGET_FILE:opsem_reference>)
 
-# Each header compiles alone.
+# Each header compiles alone. That takes minutes, so it is left to .ci/run.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/*.hpp)
 find_package(OpenMP QUIET COMPONENTS CXX)
@@ -13,16 +13,18 @@ endif()
 if(NOT OPSEM_DNNL)
   list(REMOVE_ITEM headers opsem/adapters/onednn.hpp)
 endif()
-add_library(opsem_headers_alone OBJECT)
+if(NOT TARGET GTest::gtest)
+  list(REMOVE_ITEM headers opsem/adapters/gtest.hpp)
+endif()
+add_library(opsem_headers_alone OBJECT EXCLUDE_FROM_ALL)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include \"${header}\"\n")
   target_sources(opsem_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
 endforeach()
-target_link_libraries(opsem_headers_alone PRIVATE opsem::opsem nlohmann_json::nlohmann_json)
+target_link_libraries(opsem_headers_alone PRIVATE opsem::opsem nlohmann_json::nlohmann_json doctest::doctest
+                                                  $<TARGET_NAME_IF_EXISTS:GTest::gtest>)
 if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(opsem_headers_alone PRIVATE OpenMP::OpenMP_CXX)
 endif()
 opsem_own_target(opsem_headers_alone)
-if(opsem_inlining)
-  target_compile_options(opsem_headers_alone PRIVATE -O0)
-endif()
+target_compile_options(opsem_headers_alone PRIVATE ${opsem_unoptimised})

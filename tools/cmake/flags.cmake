@@ -9,6 +9,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endif()
   # Below -O2, the standard library's small functions stay out of line and are shared between instruction sets.
   set(opsem_inlining -O2)
+  set(opsem_unoptimised -O0)  # for code that would take longer to optimise than to run
 
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     list(APPEND opsem_isas sse4 avx2 avx512)
