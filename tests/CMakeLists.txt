@@ -6,7 +6,7 @@ file(GLOB unit_sources support/*.cpp */*_test.cpp kernels/*.cpp)
 if(CMAKE_CROSSCOMPILING)
   # An emulator is slow, so it runs what can depend on the CPU.
   file(GLOB unit_sources support/*.cpp core/*.cpp rules/*.cpp kernels/*.cpp frameworks/cases_test.cpp
-       check/same_inputs_test.cpp)
+       check/hard_inputs_test.cpp)
 endif()
 # The linker keeps the first copy of an inline function, and reading the cases needs the optimised ones.
 list(PREPEND unit_sources frameworks/recorded.cpp)
