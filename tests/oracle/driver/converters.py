@@ -13,7 +13,7 @@ from driver.hard_cases import HardCase, hard_cases
 from driver.literals import literal, parse_literal, parse_operator
 from driver.process import Answer, Worker
 from driver.results import differing, same_types
-from runners.protocol import Call, Crash, Refusal, Tensor
+from runners.protocol import Call, Crash, Refusal
 from suites._converters import CONVERTERS, ENVIRONMENT, QUESTIONS
 
 FIRST_CASES = 4  # They hold the hard values.
