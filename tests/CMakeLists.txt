@@ -23,7 +23,10 @@ opsem_own_target(opsem_tests)
 list(FILTER unit_sources EXCLUDE REGEX "/(kernels|rules)/[^/]*$|recorded.cpp$")
 set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS "${opsem_unoptimised}")
 
-add_test(NAME unit COMMAND opsem_tests "--test-suite-exclude=per instruction set")
+if(CMAKE_CROSSCOMPILING)
+  set(too_slow "--test-case-exclude=every operator of the catalog has trials*")
+endif()
+add_test(NAME unit COMMAND opsem_tests "--test-suite-exclude=per instruction set" ${too_slow})
 
 set(paths default)
 if(avx2 IN_LIST opsem_isas)

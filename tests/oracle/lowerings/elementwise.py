@@ -59,7 +59,10 @@ def shapes(draw: Drawing, count: int, variant: str) -> Sequence[Shape]:
     if variant.startswith("x-stretches"):
         return [(1, *channels), full]
     small = {"y-stretches": (1, *channels), "number": (1,), "row": full[-1:]}
-    return [full, channels if variant.startswith("channels") else small.get(variant.removesuffix("-lopsided"), full)][:count]
+    return [
+        full,
+        channels if variant.startswith("channels") else small.get(variant.removesuffix("-lopsided"), full),
+    ][:count]
 
 
 def model(draw: Drawing, op: str, configuration: tuple[str, str, bool], variant: str) -> Model:

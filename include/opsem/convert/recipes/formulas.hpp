@@ -90,7 +90,6 @@ inline constexpr Helper helpers[] = {
     {"high_product", "divide_half_up(Mul(Sub(T(x), input_zero_point), mantissa), first, half_first)"},
 };
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order that the table reads
 struct Formula {
   std::string_view rules;  ///< `a|b`
   DTypeSet types;          ///< that it can work in

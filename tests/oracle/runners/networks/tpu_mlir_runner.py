@@ -29,11 +29,8 @@ def write_module(call: Call) -> str:
     types = {name: str(text.Type.of(tensor)) for name, tensor in tensors.items()} | {"none": "none"}
     x = next(iter(tensors))
     del tensors[x]
-    np.savez(
-        text.WEIGHT_FILE,
-        unused=np.zeros(1, np.float32),
-        **{name: each.array for name, each in tensors.items()},
-    )
+    weights: dict[str, Any] = {name: each.array for name, each in tensors.items()}
+    np.savez(text.WEIGHT_FILE, unused=np.zeros(1, np.float32), **weights)
     lines = [
         'module @model attributes {module.chip = "ALL", module.platform = "ONNX", module.state = "TOP_F32", '
         f'module.top_run_mode = "STATIC", module.weight_file = "{text.WEIGHT_FILE}"}} {{',
