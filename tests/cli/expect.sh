@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by each test of the command line, whose one argument is the program. It moves to an empty folder.
 program=$1
-cd "$(mktemp -d)"
+cd "$(mktemp -d)" || exit
 trap 'rm -rf "$PWD"' EXIT
 faults=0
 
