@@ -141,7 +141,7 @@ int main() {
   const bool infers =
       edges.infer({type})->at(0).shape == Shape{1, 4, 32, 32} && edges.flops({type}).value() == 4096;
 
-  Reals values(4 * 33 * 32);
+  Reals values(std::size_t{4} * 33 * 32);
   for (std::size_t at = 0; at < values.size(); ++at) values[at] = static_cast<double>(at * at % 101) / 50 - 1;
   const Tensors sample = {tensor_of_reals(DType::float32, shape, values).value()};
 

@@ -17,9 +17,9 @@
 namespace opsem::test {
 namespace {
 
-Network residual_block(std::int64_t channels, std::int64_t side) {
+FloatModel residual_block(std::int64_t channels, std::int64_t side) {
   const double magnitude = std::sqrt(6.0 / (9 * static_cast<double>(channels)));
-  Network net;
+  FloatModel net;
   const auto conv = [&](const std::string& name, const std::string& x) {
     return net.node(name, "onnx.Conv(pads=[1,1,1,1])",
                     {x, net.weights({channels, channels, 3, 3}, magnitude), net.weights({channels}, 0.1)});
@@ -42,7 +42,7 @@ Result<Calibration> table(const std::string& text) {
 }
 
 TEST_CASE("a residual block lowers to int8 on each target, and runs in tiles") {
-  const Network net = residual_block(64, 56);
+  const FloatModel net = residual_block(64, 56);
   const NamedTensors floats = evaluate_values(net.graph, net.sample).value();
   Calibration calibration;
   REQUIRE(calibrate(net.graph, net.sample, calibration));
@@ -98,7 +98,7 @@ TEST_CASE("whole graphs give the operators and the bits that TPU-MLIR's lowering
 }
 
 TEST_CASE("a lowered graph that is written and read back gives the same bits") {
-  Network net = residual_block(4, 6);
+  FloatModel net = residual_block(4, 6);
   net.node("s", "caffe.Sigmoid", {net.node("p", "torch.nn.functional.avg_pool2d(kernel_size=2)", {"y"})});
   net.node("z", "onnx.MatMul", {net.node("q", "onnx.Div", {"p", "s"}), net.weights({3, 5})});
   for (const Target& target : {targets::bm1684x(), targets::cv18xx(), targets::tflite(), targets::onnx()}) {
@@ -114,7 +114,7 @@ TEST_CASE("a lowered graph that is written and read back gives the same bits") {
 }
 
 TEST_CASE("a table need not know the steps that the mapping to Top adds") {
-  Network net;
+  FloatModel net;
   net.node("m", "torch.mean(dim=[2,3])", {net.input("x", {1, 8, 2, 2})});
   const Calibration given = *table("x 1 -1 1\nm 0.75 -0.5 0.75\ny 4 -4 4");
   CHECK(lower(net.graph, targets::onnx(), {DType::int8, given})->calibration.at("m_AvgPool").min == -0.5);
@@ -130,7 +130,7 @@ TEST_CASE("a table need not know the steps that the mapping to Top adds") {
 
 // The real tool, given these tables, makes the Sub int8 and float16.
 TEST_CASE("TPU-MLIR picks a Sub's precision before it ties the ranges of a ReLU") {
-  Network net;
+  FloatModel net;
   net.node("a", "onnx.Relu", {net.input("x", {1, 2, 3, 3})});
   net.node("y", "onnx.Sub",
            {"a", net.node("b", "onnx.AveragePool(kernel_shape=[3,3],pads=[1,1,1,1])", {"x"})});
@@ -143,7 +143,7 @@ TEST_CASE("TPU-MLIR picks a Sub's precision before it ties the ranges of a ReLU"
 }
 
 TEST_CASE("a step that is all zeros is no empty range") {
-  Network net;
+  FloatModel net;
   net.node("y", "onnx.LeakyRelu", {net.node("s", "onnx.Sigmoid", {net.input("x", {64})})});
   for (const Target& target : {targets::bm1684x(), targets::cv18xx(), targets::tflite(), targets::onnx()}) {
     CAPTURE(target.name);
@@ -153,7 +153,7 @@ TEST_CASE("a step that is all zeros is no empty range") {
 }
 
 TEST_CASE("a target may keep an operator that has no pattern") {
-  Network net;
+  FloatModel net;
   net.node("y", "onnx.Relu",
            {net.node("s", "onnx.Softmax", {net.node("a", "onnx.Relu", {net.input("x", {1, 8})})})});
   const auto lowered_for = [&](const Target& target) {
@@ -178,7 +178,7 @@ TEST_CASE("a range gives a scale and a zero point") {
 }
 
 TEST_CASE("ranges are gathered over all samples") {
-  Network net;
+  FloatModel net;
   net.node("y", "onnx.Mul", {net.input("x", {2}), net.constant(tensor("-2.0"))});
   LowerOptions options = {DType::int8, {}, {{tensor("[1.0,-0.5]")}, {tensor("[3.0,0.0]")}}};
   std::string progress;
@@ -209,7 +209,7 @@ TEST_CASE("a calibration table may have a BOM, CRLF, comments and other sections
 }
 
 TEST_CASE("bad input names the operator and what it would need") {
-  Network net;
+  FloatModel net;
   net.node("y", "onnx.Add", {net.input("x", {4}), net.input("z", {4})});
   for (const Target& target : {targets::bm1684x(), targets::cv18xx(), targets::tflite(), targets::onnx()}) {
     CAPTURE(target.name);
@@ -228,12 +228,12 @@ TEST_CASE("bad input names the operator and what it would need") {
     CHECK(told(lower(net.graph, target, {DType::int8, *table("x 1 -1 1"), {}, {}, true}).status()) ==
           "invalid: tpu_mlir.top.Add 'y': int8 needs a calibration entry for 'z'");
 
-    Network unknown;
+    FloatModel unknown;
     unknown.node("y", "torch.floor", {unknown.input("x", {4})});
     CHECK(told(lower(unknown.graph, target, unknown.options(DType::int8)).status()) ==
           Mentions{"torch.floor 'y': " + target.name + " has no pattern for it"});
 
-    Network spoilt;
+    FloatModel spoilt;
     spoilt.node("y", "onnx.MatMul", {spoilt.input("x", {1, 2}), spoilt.constant(tensor("[[1.0],[inf]]"))});
     CHECK(told(lower(spoilt.graph, target, {DType::int8, *table("x 1 -1 1\ny 1 -1 1")}).status()) ==
           Mentions{"finite"});
@@ -250,7 +250,7 @@ TEST_CASE("bad input names the operator and what it would need") {
 }
 
 TEST_CASE("an operator without an int8 form falls back, and casts are shared") {
-  Network net;
+  FloatModel net;
   net.node("s", "onnx.Sigmoid", {net.input("x", {64})});
   net.node("q", "onnx.Div", {"x", "s"});
   net.node("r", "onnx.Div", {"q", "s"});
@@ -263,7 +263,7 @@ TEST_CASE("an operator without an int8 form falls back, and casts are shared") {
 }
 
 TEST_CASE("TFLite's multipliers are noted, and inputs and outputs can stay quantized") {
-  Network net;
+  FloatModel net;
   net.node("y", "onnx.MatMul", {net.input("x", {1, 2}), net.constant(tensor("[[127.0,0.0],[1.0,-31.75]]"))});
   const Lowered lowered = *lower(net.graph, targets::tflite(),
                                  {DType::int8, *table("x 127 -128 127\ny 1 -384 381"), {}, {}, true, true});
@@ -284,7 +284,7 @@ TEST_CASE("TFLite's multipliers are noted, and inputs and outputs can stay quant
 }
 
 TEST_CASE("a pattern or a target is one declaration, and a faulty one is caught") {
-  Network net;
+  FloatModel net;
   net.node("y", "onnx.Neg", {net.node("a", "onnx.Relu", {net.input("x", {2})})});
   const auto cast = [](Rewriter& r, const std::string& value, const ElementType&, const ElementType& to) {
     return r.add("onnx.Cast", {value}, {{"to", to.dtype}});

@@ -12,7 +12,7 @@
 namespace opsem::test {
 
 /// The last node's result is the output.
-struct Network {
+struct FloatModel {
   Tensor drawn(const Shape& shape, double magnitude) {
     Reals values(static_cast<std::size_t>(*element_count(shape)));
     for (double& value : values) value = magnitude * (static_cast<double>(random.bits() >> 11) * 0x1p-52 - 1);

@@ -18,8 +18,8 @@ struct Call {
   std::vector<std::string> literals = {};
 };
 
-Network network_of(const Call& call) {
-  Network net;
+FloatModel network_of(const Call& call) {
+  FloatModel net;
   Names names;
   for (const Shape& shape : call.inputs) names.push_back(net.input(detail::concat('x', names.size()), shape));
   for (const Shape& shape : call.weights) names.push_back(net.weights(shape));
@@ -90,7 +90,7 @@ const std::vector<Call> calls = {
 TEST_CASE("an operator's Top form gives its result") {
   for (const Call& call : calls) {
     CAPTURE(call.op);
-    const Network net = network_of(call);
+    const FloatModel net = network_of(call);
     const auto top = to_top(net.graph);
     CHECK(told(top.status()) == "value");
     if (!top) continue;
@@ -102,7 +102,7 @@ TEST_CASE("an operator's Top form gives its result") {
   }
 }
 
-bool averages_part_of_a_window(const Network& net) {
+bool averages_part_of_a_window(const FloatModel& net) {
   const Node first = to_top(net.graph)->nodes[0];
   return detail::is_top(&first, "AvgPool") && detail::real_attribute(first, "count_include_pad") == 0 &&
          range_of(first.op.meaning().attribute("pads")->reals()).max > 0;
@@ -111,7 +111,7 @@ bool averages_part_of_a_window(const Network& net) {
 TEST_CASE("each operator lowers to each precision of each target") {
   for (const Target& target : {targets::bm1684x(), targets::cv18xx(), targets::tflite(), targets::onnx()}) {
     for (const Call& call : calls) {
-      const Network net = network_of(call);
+      const FloatModel net = network_of(call);
       const Tensor want = output_of(net.graph, net.sample);
       const auto check = [&](DType precision, bool asymmetric, double distance) {
         if (!contains(target.precisions, precision) || (asymmetric && !target.has_zero_points)) return;
@@ -133,7 +133,7 @@ TEST_CASE("each operator lowers to each precision of each target") {
 }
 
 TEST_CASE("tflite and onnx clamp a pool whose padding takes a correction") {
-  Network net;
+  FloatModel net;
   net.node("p", "onnx.AveragePool(kernel_shape=[3,3],strides=[2,2],pads=[1,1,1,1])", {net.input("x", image)});
   net.node("y", "onnx.Clip(opset=6,min=0,max=0.25)", {"p"});
   for (const Target& target : {targets::tflite(), targets::onnx()}) {
@@ -143,7 +143,7 @@ TEST_CASE("tflite and onnx clamp a pool whose padding takes a correction") {
 }
 
 TEST_CASE("a ReLU, a bias and a SiLU are fused where nothing else reads the value") {
-  Network net;
+  FloatModel net;
   net.node("c", "onnx.Conv", {net.input("x", image), net.weights({4, 4, 1, 1}, 4)});
   net.node("r", "onnx.Relu", {"c"});
   net.node("r6", functional + "relu6", {"r"});
