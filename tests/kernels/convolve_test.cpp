@@ -1,6 +1,7 @@
 // The vector path of convolution against the plain rule.
 #include "opsem/kernels/convolve.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -50,10 +51,6 @@ std::vector<std::uint8_t> random_bytes(Random& random, std::int64_t count) {
   return bytes;
 }
 
-void run_backwards(const Tasks& tasks, void* /*context*/) {
-  for (std::size_t index = tasks.count(); index > 0; --index) tasks.run(index - 1);
-}
-
 void compare(Random& random, const ConvolutionShape& shape) {
   Filter filter = {shape, one_of(random, {DType::int8, DType::uint8}),
                    one_of(random, {DType::int8, DType::uint8})};
@@ -62,7 +59,7 @@ void compare(Random& random, const ConvolutionShape& shape) {
   };
   const auto& [depth, height, width] = shape.windows;
   const auto input =
-      random_bytes(random, shape.images * depth.input * height.input * width.input * shape.channels() + 1);
+      random_bytes(random, shape.images * depth.input * height.input * width.input * shape.channels());
   const auto weights = random_bytes(random, shape.outputs() * shape.terms());
   const std::int32_t input_zero_point = any_of_type(filter.input_type);
   const bool symmetric = random() % 2 == 0;
@@ -77,37 +74,54 @@ void compare(Random& random, const ConvolutionShape& shape) {
   filter.bias = bias.data();
   filter.input_zero_points = &input_zero_point;
 
-  std::vector<std::int32_t> want;
-  for (std::int64_t pixel = 0; pixel < shape.pixels(); ++pixel) {
-    for (std::int64_t output = 0; output < shape.outputs(); ++output) {
-      want.push_back(static_cast<std::int32_t>(accumulate(filter, input.data(), pixel, output)));
-    }
-  }
-  want.resize(want.size() + 16, -7);
-
-  std::vector<char> packed(static_cast<std::size_t>(detail::ConvolutionJob::packed_bytes(shape)), 0x55);
-  std::vector<std::int16_t> scratch(
-      static_cast<std::size_t>(detail::ConvolutionJob::scratch_bytes(shape)) / 2, 0x5555);
-  std::vector<std::int32_t> got(want.size(), -7);
+  std::vector<std::int32_t> packed(static_cast<std::size_t>(detail::ConvolutionJob::packed_bytes(shape)) / 4,
+                                   0x55555555);
   const Loop loop = compiled::find_loop({"accumulate", DType::int32, DType::int32});
-  detail::ConvolutionJob job = {filter, packed.data()};
+  detail::ConvolutionJob job = {filter, reinterpret_cast<char*>(packed.data())};
   loop({{}, nullptr, 0, &job});
   // Without the weights, only the vector path can get it right.
   const std::vector<std::uint8_t> no_weights(weights.size());
   job.filter.weights = no_weights.data();
-  job = {job.filter, packed.data(), input.data(), scratch.data(), got.data(), {&run_backwards}};
-  CHECK(loop({{}, nullptr, 0, &job}) == Hazard::none);
+  job.input = input.empty() ? static_cast<const void*>(&job) : input.data();
+
+  std::vector<std::int32_t> want;
+  for (std::int64_t at = 0; at < shape.pixels() * shape.outputs(); ++at)
+    want.push_back(
+        cast<std::int32_t>(accumulate(filter, input.data(), at / shape.outputs(), at % shape.outputs())));
+  std::vector<std::int32_t> got(want.size(), -7);
+  const detail::SumBlocks blocks(shape, 4);
+  for (std::int64_t index = 0; index < blocks.count(); ++index) {
+    const detail::SumBlock& block = job.block = blocks[index];
+    REQUIRE(4 * block.pixels * block.pitch() <= detail::SumBlock::most_bytes);
+    std::vector<std::int32_t> sums(static_cast<std::size_t>(block.pixels * block.pitch() + 1), -7);
+    job.sums = sums.data();
+    REQUIRE(loop({{}, nullptr, 0, &job}) == Hazard::none);
+    REQUIRE(sums.back() == -7);
+    for (std::int64_t row = 0; row < block.pixels; ++row) {
+      std::copy_n(sums.data() + row * block.pitch(), block.outputs,
+                  got.data() + (block.first_pixel + row) * shape.outputs() + block.first_output);
+    }
+  }
   REQUIRE(got == want);
 }
 
 TEST_CASE("convolution" * doctest::test_suite("per instruction set")) {
   Random random(7);
   for (int round = 0; round < 400; ++round) compare(random, random_shape(random));
-  ConvolutionShape several_tasks;
-  several_tasks.images = 157;
-  several_tasks.group_inputs = 300;
-  several_tasks.group_outputs = 130;
-  compare(random, several_tasks);
+
+  const Window wide = padded_by({20, 9}, 4, 4);
+  const ConvolutionShape beyond_one_buffer[] = {
+      {157, {}, 1, 300, 130},             // many rows
+      {13, {}, 1, 40, 801},               // many columns
+      {8, {}, 1, 4099, 70},               // many terms
+      {1, {{}, {9, 9}, wide}, 1, 31, 5},  // the same, cut within a tap
+      {1, {{}, {9, 9}, wide}, 2, 31, 5},
+      {1, {{}, {9, 9}, wide}, 21, 1, 1},  // many taps, depthwise
+      {2, {{}, {}, wide}, 300, 1, 1},     // many channels, depthwise
+  };
+  for (int round = 0; round < 3; ++round) {
+    for (const ConvolutionShape& shape : beyond_one_buffer) compare(random, shape);
+  }
 }
 
 TEST_CASE("without VNNI, a pair of products saturates") {

@@ -29,8 +29,9 @@ std::vector<RequantScheme> all_schemes() {
   }
   for (RequantScheme scheme : {schemes::float32, schemes::double_rounding}) {
     for (const auto zero_point : {ZeroPoint::after_rounding, ZeroPoint::before_rounding}) {
-      for (const auto overflow : {Overflow::saturates, Overflow::saturates_symmetrically,
-                                  Overflow::lowest_beyond_int32, Overflow::wraps}) {
+      for (const auto overflow :
+           {Overflow::saturates, Overflow::saturates_symmetrically, Overflow::saturates_in_float,
+            Overflow::lowest_beyond_int32, Overflow::wraps}) {
         scheme.zero_point = zero_point;
         scheme.overflow = overflow;
         all.push_back(scheme);
@@ -54,6 +55,28 @@ std::int32_t hard_accumulator(Random& random, double multiplier, const OutputRan
   return cast<std::int32_t>(tie / multiplier + static_cast<double>(between(random, -1, 1)));
 }
 
+/// The accumulators' rows overlap, one element apart.
+template <class Out>
+void compare_rows(detail::RequantState state, LoopArgs args, const std::vector<Multiplier>& multipliers) {
+  const auto rows = static_cast<std::size_t>(state.rows);
+  const std::size_t pitch = args.count + 3;
+  std::vector<Out> want(rows * pitch);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < args.count; ++column) {
+      const auto accumulator = detail::read<std::int32_t>(args.inputs[0], row + column);
+      want[row * pitch + column] =
+          requantize<Out>(state.scheme, accumulator, multipliers[column], state.range);
+    }
+  }
+  std::vector<Out> got(want.size());
+  state.input_pitch = 4;
+  state.output_pitch = static_cast<std::int64_t>(pitch * sizeof(Out));
+  args.output = got.data();
+  args.state = &state;
+  compiled::find_loop({"requantize", DType::int32, dtype_of<Out>})(args);
+  REQUIRE(got == want);
+}
+
 template <class Out>
 void compare(Random& random, const RequantScheme& scheme, std::size_t count, bool per_channel) {
   OutputRange range = full_range(dtype_of<Out>);
@@ -68,9 +91,11 @@ void compare(Random& random, const RequantScheme& scheme, std::size_t count, boo
   std::vector<Out> want;
   double real = random_multiplier(random);
   Multiplier multiplier;
+  std::vector<Multiplier> multipliers;
   for (std::size_t index = 0; index < count + repeated_copies; ++index) {
     if (per_channel) real = random_multiplier(random);
     multiplier = encode_multiplier(scheme.format, real).value_or(Multiplier{});
+    multipliers.push_back(multiplier);
     accumulators.push_back(hard_accumulator(random, real, range));
     words.push_back(detail::multiplier_word(scheme, multiplier));
     shifts.push_back(multiplier.shift);
@@ -80,9 +105,12 @@ void compare(Random& random, const RequantScheme& scheme, std::size_t count, boo
   std::vector<Out> got(want.size());
   detail::RequantState state = {scheme, range};
   const std::size_t step = per_channel ? 1 : 0;
-  compiled::find_loop({"requantize", DType::int32, dtype_of<Out>})(
-      {{{accumulators.data()}, {words.data(), step}, {shifts.data(), step}}, got.data(), count, &state});
+  const LoopArgs args = {
+      {{accumulators.data()}, {words.data(), step}, {shifts.data(), step}}, got.data(), count, &state};
+  compiled::find_loop({"requantize", DType::int32, dtype_of<Out>})(args);
   REQUIRE(got == want);
+  state.rows = between(random, 2, 9);
+  if (count < 40) compare_rows<Out>(state, args, multipliers);
   if (per_channel) return;
   got.assign(got.size(), 0);
   requantize(scheme, accumulators.data(), got.data(), count, multiplier, range);
@@ -90,6 +118,30 @@ void compare(Random& random, const RequantScheme& scheme, std::size_t count, boo
 }
 
 TEST_SUITE("per instruction set") {
+  TEST_CASE("requantization in turn, with a bias") {
+    Random random(5);
+    const auto any_float = [&](Spread spread) { return random_value<float>(random, spread); };
+    for (int round = 0; round < 2000; ++round) {
+      detail::RequantState state = {schemes::onednn, full_range(DType::int8, round % 7), nullptr,
+                                    1 + round % 5};
+      if (round % 2 == 0) state.scheme.composition = ScaleComposition::in_turn_dividing;
+      state.before = any_float(Spread::small) / 3;
+      state.after = any_float(round % 8 < 6 ? Spread::small : Spread::any_bits) / 7;
+      std::vector<std::int32_t> accumulators;
+      std::vector<float> factors;
+      std::vector<float> biases;
+      std::vector<Multiplier> multipliers;
+      for (int column = 0; column < 80; ++column) {
+        accumulators.push_back(random_value<std::int32_t>(random, Spread::small));
+        factors.push_back(any_float(Spread::small) * 3);
+        biases.push_back(any_float(column % 8 < 7 ? Spread::small : Spread::any_bits));
+        multipliers.push_back({0, 0, factors.back(), biases.back(), state.before, state.after});
+      }
+      compare_rows<std::int8_t>(
+          state, {{{accumulators.data()}, {factors.data()}, {biases.data()}}, nullptr, 75}, multipliers);
+    }
+  }
+
   TEST_CASE_TEMPLATE("requantization", Out, std::int8_t, std::uint8_t, std::int16_t) {
     Random random(4);
     for (const RequantScheme& scheme : all_schemes()) {

@@ -95,6 +95,13 @@ constexpr Shape part_of(const Shape& shape, int first, int count) {
   return part;
 }
 
+/// Of a shape whose count is known to fit. Other dims may overflow beside a zero.
+constexpr std::int64_t count_that_fits(const Shape& shape) {
+  std::uint64_t count = 1;
+  for (const std::int64_t dim : shape) count *= static_cast<std::uint64_t>(dim);
+  return static_cast<std::int64_t>(count);
+}
+
 constexpr Shape unknown_dims(int rank) {
   Shape shape;
   for (int axis = 0; axis < rank; ++axis) shape.push_back(unknown_dim);

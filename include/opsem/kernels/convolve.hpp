@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "opsem/core/parallel.hpp"
+#include "opsem/kernels/convolve_depthwise.hpp"
 #include "opsem/kernels/convolve_packed.hpp"
 #include "opsem/kernels/loop.hpp"
 
@@ -21,20 +21,15 @@ struct ConvolutionJob {
 
   static std::int64_t packed_bytes(const ConvolutionShape& shape) {
     const PackedLayout layout(shape);
-    return header_bytes + layout.blocks() * layout.block_bytes();
+    return header_bytes + layout.blocks * layout.block_bytes;
   }
 
-  static std::int64_t scratch_bytes(const ConvolutionShape& shape) {
-    return PackedLayout(shape).padded_input_bytes().value_or(0);
-  }
-
-  Filter filter;  ///< with at least one pixel and one output
-  char* packed = nullptr;
+  Filter filter;           ///< with at least one pixel and one output
+  char* packed = nullptr;  ///< aligned as an int32
 
   const void* input = nullptr;
-  void* scratch = nullptr;       ///< aligned as an int16
-  void* accumulators = nullptr;  ///< [pixels, outputs], aligned; one that overflows wraps
-  ParallelFor parallel_for = {};
+  SumBlock block = {};   ///< one of the shape's SumBlocks
+  void* sums = nullptr;  ///< aligned; one that overflows wraps
 };
 
 /// Whether no input can take a sum out of int32.
@@ -75,16 +70,17 @@ struct Kernel<rules::Accumulate> {
 
  private:
   static Hazard run_plainly(const ConvolutionJob& job) {
-    const ConvolutionShape& shape = job.filter.shape;
+    const SumBlock& block = job.block;
     const DType dtype = accumulator_type(job.filter.input_type);
     bool overflows = false;
-    std::size_t position = 0;
-    for (std::int64_t pixel = 0; pixel < shape.pixels(); ++pixel) {
-      for (std::int64_t output = 0; output < shape.outputs(); ++output, ++position) {
-        const std::int64_t sum = accumulate(job.filter, job.input, pixel, output);
+    for (std::int64_t row = 0; row < block.pixels; ++row) {
+      for (std::int64_t column = 0; column < block.outputs; ++column) {
+        const std::int64_t sum =
+            accumulate(job.filter, job.input, block.first_pixel + row, block.first_output + column);
+        const auto position = static_cast<std::size_t>(row * block.pitch() + column);
         overflows = overflows || !fits(sum, dtype);
-        dtype == DType::int64 ? store_element(job.accumulators, position, sum)
-                              : store_element(job.accumulators, position, cast<std::int32_t>(sum));
+        dtype == DType::int64 ? store_element(job.sums, position, sum)
+                              : store_element(job.sums, position, cast<std::int32_t>(sum));
       }
     }
     return hazard_if(overflows, Hazard::accumulator_overflow);
@@ -98,32 +94,21 @@ struct Kernel<rules::Accumulate> {
 
   static Header pack(const ConvolutionJob& job) {
     const Filter& filter = job.filter;
-    const PackedLayout layout(filter.shape);
     const bool covered = filter.input_type != DType::int16 && !filter.zero_point_per_image &&
-                         filter.accumulation == Accumulation::exact && layout.padded_input_bytes() &&
-                         always_fits_int32(filter);
-    return {covered, covered && pack_filter(filter, layout, job.packed + ConvolutionJob::header_bytes)};
+                         filter.accumulation == Accumulation::exact && always_fits_int32(filter);
+    return {covered, covered && pack_filter(filter, job.packed + ConvolutionJob::header_bytes)};
   }
 
   static void run_packed(const ConvolutionJob& job, Header header) {
-    const ConvolutionShape& shape = job.filter.shape;
-    const PackedLayout layout(shape);
-    auto* const padded = static_cast<simd::DotInput*>(job.scratch);
-    pad_input(job.filter, layout, job.input, padded);
-    const PackedConvolution convolution(layout, job.packed + ConvolutionJob::header_bytes,
-                                        header.subtracts_zero_points, padded,
-                                        static_cast<std::int32_t*>(job.accumulators));
-
-    constexpr std::int64_t products_per_task = 2'000'000;  // some ten microseconds
-    const std::int64_t pixels = shape.pixels();
-    const std::int64_t share = round_up(products_per_task / (shape.outputs() * shape.terms() + 1) + 1, 12);
-    if (job.parallel_for.run == nullptr || pixels <= share) return convolution.run(0, pixels);
-    const auto task = [&](std::size_t index) {
-      const std::int64_t first = static_cast<std::int64_t>(index) * share;
-      convolution.run(first, first + share < pixels ? first + share : pixels);
-    };
-    job.parallel_for.run(Tasks(static_cast<std::size_t>((pixels - 1) / share + 1), task),
-                         job.parallel_for.context);
+    char* const packed = job.packed + ConvolutionJob::header_bytes;
+    auto* const sums = static_cast<std::int32_t*>(job.sums);
+    if (!is_depthwise(job.filter.shape)) {
+      PackedConvolution(job.filter, packed, header.subtracts_zero_points, job.input, job.block).run(sums);
+    } else if (job.filter.input_type == DType::int8) {
+      DepthwiseConvolution<std::int8_t>(job.filter, packed, job.input, job.block).run(sums);
+    } else {
+      DepthwiseConvolution<std::uint8_t>(job.filter, packed, job.input, job.block).run(sums);
+    }
   }
 #endif
 };

@@ -5,8 +5,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <limits>
+#include <type_traits>
 
+#include "opsem/kernels/divide_integers.hpp"
 #include "opsem/kernels/scalar_rule.hpp"
 #include "opsem/rules/divide.hpp"
 
@@ -72,58 +76,85 @@ struct BatchForm<rules::TrueDiv, T> : DivisionForm<T> {
   }
 };
 
-template <class T>
-struct BatchForm<rules::TruncDiv, T> : DivisionForm<T> {
+template <class T, bool Floors, bool GivesRemainder>
+struct DivisionInLanes : DivisionForm<T> {
   template <class Batch>
   static bool apply(Batch x, Batch y, Batch& result) {
-    result = simd::trunc(simd::divide(x, y));
-    return BatchForm::is_ordinary(result);
-  }
-};
-
-template <class T>
-struct BatchForm<rules::FloorDiv, T> : DivisionForm<T> {
-  template <class Batch>
-  static bool apply(Batch x, Batch y, Batch& result) {
-    if constexpr (std::is_integral_v<T>) {
-      result = simd::floor(simd::divide(x, y));
-      return BatchForm::is_ordinary(result);
-    } else {
-      return BatchForm::floor_div_by_remainder(x, y, result, [](Batch lanes) { return lanes; });
-    }
-  }
-};
-
-template <class T>
-struct BatchForm<rules::TruncMod, T> : DivisionForm<T> {
-  template <class Batch>
-  static bool apply(Batch x, Batch y, Batch& result) {
-    if constexpr (std::is_integral_v<T>) {
-      const Batch quotient = simd::trunc(simd::divide(x, y));
-      result = x - quotient * y;
-      return BatchForm::is_ordinary(quotient);
-    } else {
-      return BatchForm::float_remainder(x, y, result);
-    }
-  }
-};
-
-template <class T>
-struct BatchForm<rules::FloorMod, T> : DivisionForm<T> {
-  template <class Batch>
-  static bool apply(Batch x, Batch y, Batch& result) {
-    if constexpr (std::is_integral_v<T>) {
-      const Batch quotient = simd::floor(simd::divide(x, y));
-      result = x - quotient * y;
-      return BatchForm::is_ordinary(quotient);
-    } else {
-      Batch remainder;
-      const bool exact = BatchForm::float_remainder(x, y, remainder);
-      result = simd::with_sign_of(BatchForm::floored(remainder, y), y);
+    if constexpr (std::is_integral_v<T> || (!Floors && !GivesRemainder)) {
+      const Batch quotient = Floors ? simd::floor(simd::divide(x, y)) : simd::trunc(simd::divide(x, y));
+      result = GivesRemainder ? x - quotient * y : quotient;
+      return DivisionInLanes::is_ordinary(quotient);
+    } else if constexpr (GivesRemainder) {
+      const bool exact = DivisionInLanes::float_remainder(x, y, result);
+      if constexpr (Floors) result = simd::with_sign_of(DivisionInLanes::floored(result, y), y);
       return exact;
+    } else {
+      return DivisionInLanes::floor_div_by_remainder(x, y, result, [](Batch lanes) { return lanes; });
     }
   }
 };
+
+template <class T, bool Floors, bool GivesRemainder, class = void>
+struct Division : DivisionInLanes<T, Floors, GivesRemainder> {};
+
+template <bool Floors, bool GivesRemainder>
+struct Division<std::int32_t, Floors, GivesRemainder> : OwnLoop {
+  using T = std::int32_t;
+
+  template <class Element>
+  static Hazard loop(const LoopArgs& all, Element element) {
+    using InLanes = DivisionInLanes<T, Floors, GivesRemainder>;
+    if (all.inputs[0].step == 0 || all.inputs[1].step != 0 || all.hazards != nullptr)
+      return batch_loop<InLanes, T, 0, 1>(all, element);
+    const std::size_t done = divide_by_one_value<Floors, GivesRemainder>(
+        all.inputs[0].data, read<T>(all.inputs[1], 0), all.output, all.count);
+    return done < all.count ? batch_loop<InLanes, T, 0, 1>(rest_of<T, T, T>(all, done), element)
+                            : Hazard::none;
+  }
+};
+
+/// With only two lanes, the scalar instruction is as quick as a long division.
+template <class T, bool Floors, bool GivesRemainder>
+struct Division<T, Floors, GivesRemainder,
+                std::enable_if_t<std::is_integral_v<T> && sizeof(T) == 8 && (simd::Doubles::size > 2)>>
+    : OwnLoop {
+  using Long = LongDivision<T, Floors, GivesRemainder>;
+
+  template <class Element>
+  static Hazard loop(const LoopArgs& all, Element element) {
+    const auto batch = [](const LoopArgs& args, std::size_t index) {
+      const void* const x = address_of<T>(args.inputs[0], index);
+      const void* const y = address_of<T>(args.inputs[1], index);
+      T results[Long::width];
+      if (!in_doubles(x, y, results) && !Long::apply(x, y, results)) return false;
+      std::memcpy(address_of<T>(args.output, index), results, sizeof results);
+      return true;
+    };
+    return vector_loop<Long::width>(all, batch, element);
+  }
+
+ private:
+  static bool in_doubles(const void* x, const void* y, T* results) {
+    for (std::size_t index = 0; index < Long::width; index += simd::Doubles::size) {
+      const auto lanes = [&](const void* data) {
+        return simd::load_as<double, T>(address_of<T>(LoopInput{data}, index));
+      };
+      simd::Doubles result;
+      if (!DivisionInLanes<T, Floors, GivesRemainder>::apply(lanes(x), lanes(y), result)) return false;
+      simd::store_as<T>(results + index, result);
+    }
+    return true;
+  }
+};
+
+template <class T>
+struct BatchForm<rules::TruncDiv, T> : Division<T, /*Floors=*/false, /*GivesRemainder=*/false> {};
+template <class T>
+struct BatchForm<rules::FloorDiv, T> : Division<T, /*Floors=*/true, /*GivesRemainder=*/false> {};
+template <class T>
+struct BatchForm<rules::TruncMod, T> : Division<T, /*Floors=*/false, /*GivesRemainder=*/true> {};
+template <class T>
+struct BatchForm<rules::FloorMod, T> : Division<T, /*Floors=*/true, /*GivesRemainder=*/true> {};
 
 }  // namespace detail
 #endif

@@ -13,9 +13,13 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
 
-// An int64 that the vector path takes is too short to lose bits in a double.
+// An int64 that these lanes take is too short to lose bits in a double.
 template <class T>
-struct BatchForm<rules::TruncDivViaDouble, T> : BatchForm<rules::TruncDiv, T> {};
+struct BatchForm<rules::TruncDivViaDouble, T>
+    : DivisionInLanes<T, /*Floors=*/false, /*GivesRemainder=*/false> {};
+template <class T>
+struct BatchForm<rules::TruncModViaDouble, T>
+    : DivisionInLanes<T, /*Floors=*/false, /*GivesRemainder=*/true> {};
 
 template <class T>
 struct BatchForm<rules::TruncDivStepwise, T> : DivisionForm<T> {
@@ -69,8 +73,6 @@ template <class T>
 struct BatchForm<rules::FloorDivOrOnes, T> : BatchForm<rules::FloorDiv, T> {};
 template <class T>
 struct BatchForm<rules::TruncModOrDividend, T> : BatchForm<rules::TruncMod, T> {};
-template <class T>
-struct BatchForm<rules::TruncModViaDouble, T> : BatchForm<rules::TruncMod, T> {};
 
 template <class T>
 struct FloorOfQuotientForm {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -74,6 +75,17 @@ OPSEM_INLINE T read(const LoopInput& input, std::size_t index) {
   return load_element<T>(address_of<T>(input, index));
 }
 
+template <class Step, std::size_t... Index>
+OPSEM_INLINE void unroll(Step&& step, std::index_sequence<Index...> /*all*/) {
+  (step(static_cast<std::int64_t>(Index)), ...);
+}
+
+/// A loop that leaves no counter behind, so that the arrays it indexes can live in registers.
+template <std::size_t Count, class Step>
+OPSEM_INLINE void unroll(Step&& step) {
+  unroll(step, std::make_index_sequence<Count>{});
+}
+
 /// `element(args, index)` computes one element by the scalar rule, and returns its hazards.
 template <class Element>
 OPSEM_NOINLINE OPSEM_FLATTEN Hazard scalar_loop(const LoopArgs& shared, std::size_t begin, std::size_t end,
@@ -103,6 +115,16 @@ OPSEM_NOINLINE OPSEM_FLATTEN Hazard vector_loop(const LoopArgs& shared, Batch ba
     index = end;
   }
   return met;
+}
+
+/// What is left of a loop over inputs of these types, once `done` elements are. No hazards are wanted.
+template <class Out, class... In>
+OPSEM_INLINE LoopArgs rest_of(LoopArgs args, std::size_t done) {
+  std::size_t input = 0;
+  ((args.inputs[input] = args.inputs[input].from(done, sizeof(In)), ++input), ...);
+  args.output = address_of<Out>(args.output, done);
+  args.count -= done;
+  return args;
 }
 
 /// A rule's loops, by input type and then by output type.

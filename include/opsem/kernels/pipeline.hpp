@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "opsem/kernels/copy.hpp"
 #include "opsem/kernels/loop.hpp"
 #include "opsem/kernels/tiling.hpp"
 
@@ -56,6 +57,8 @@ struct Findings {
 
 /// The buffers of one run, at the first element of the iteration.
 struct Buffers {
+  Buffers() {}  // NOLINT(*-use-equals-default): g++ would clear it by a slow string instruction
+
   const char* inputs[max_loop_inputs] = {};  ///< null if the loop has fewer
   char* output = nullptr;                    ///< null to compute without storing
   std::int64_t sizes[output_track + 1] = {};
@@ -65,58 +68,50 @@ struct Buffers {
   void* state = nullptr;
 };
 
-struct Pitch {
-  std::int64_t row;
-  std::int64_t column;
-};
-
-template <class Word>
-void copy_words(const char* from, Pitch from_pitch, char* to, Pitch to_pitch, std::int64_t rows,
-                std::int64_t columns) {
-  for (std::int64_t row = 0; row < rows; ++row) {
-    for (std::int64_t column = 0; column < columns; ++column) {
-      const Word word = load_element<Word>(from + row * from_pitch.row + column * from_pitch.column);
-      store_element(to + row * to_pitch.row + column * to_pitch.column, 0, word);
-    }
-  }
-}
-
-inline auto word_copier(std::int64_t size) {
-  switch (size) {
-    case 1: return &copy_words<std::uint8_t>;
-    case 2: return &copy_words<std::uint16_t>;
-    case 4: return &copy_words<std::uint32_t>;
-    default: return &copy_words<std::uint64_t>;
-  }
-}
-
 /// One for each thread. Its buffers are on the stack, so a run needs no other memory.
 class TileRunner {
  public:
-  /// The elements in a tile: few where an operand passes through a buffer, more where none does.
-  static constexpr std::int64_t buffered_tile = 512;
+  /// The elements in a tile: few where an operand passes through a buffer, more where none does, and most
+  /// where no hazard has to be looked for.
+  static constexpr std::int64_t buffered_tile = 2048;
   static constexpr std::int64_t direct_tile = 8192;
 
   /// How each operand reaches the loop.
   struct Routes {
     Routes(const Pipeline& pipeline, const Buffers& buffers, const Tiling& tiling) {
-      for (std::size_t input = 0; input < max_loop_inputs && buffers.inputs[input] != nullptr; ++input) {
-        repeated[input] = tiling.is_even(input, 0);
-        contiguous[input] = !repeated[input] && tiling.is_even(input, buffers.sizes[input]);
-        stages = stages || !(repeated[input] || (contiguous[input] && pipeline.inputs[input].count == 0));
+      bool converts = pipeline.output.count > 0;
+      bool stages = false;
+      std::uint8_t used = 0;
+      for (; inputs < max_loop_inputs && buffers.inputs[inputs] != nullptr; ++inputs) {
+        const bool is_cast = pipeline.inputs[inputs].count > 0;
+        repeated[inputs] = tiling.is_even(inputs, 0);
+        contiguous[inputs] = !repeated[inputs] && tiling.is_even(inputs, buffers.sizes[inputs]);
+        if (contiguous[inputs] && !is_cast) continue;
+        buffer[inputs] = used++;
+        converts = converts || is_cast;
+        stages = stages || !repeated[inputs];
       }
       // In place, the inputs must outlast the loop if a hazard may have to be looked for in them.
       const bool keeps_inputs = buffers.in_place && any(pipeline.unspecified);
       contiguous[output_track] = tiling.is_even(output_track, buffers.sizes[output_track]);
       direct_output = buffers.output != nullptr && contiguous[output_track] && pipeline.output.count == 0 &&
                       !keeps_inputs;
-      stages = stages || !direct_output;
+      if (!direct_output) buffer[output_track] = used++;
+      first_spare = used;
+      const std::int64_t count = used + (converts ? 2 : 0);
+      capacity = count * buffered_tile <= pooled_elements ? buffered_tile : pooled_elements / count / 64 * 64;
+      const bool has_hazards = any(pipeline.refused | pipeline.unspecified);
+      tile = stages || !direct_output ? capacity : has_hazards ? direct_tile : 4 * direct_tile;
     }
 
+    std::size_t inputs = 0;
     bool repeated[max_loop_inputs] = {};
     bool contiguous[output_track + 1] = {};
     bool direct_output = false;
-    bool stages = false;
+    std::uint8_t buffer[output_track + 1] = {};  ///< its number, for an operand that needs one
+    std::size_t first_spare = 0;                 ///< of the two that conversions need
+    std::int64_t capacity = 0;                   ///< of a buffer, in elements
+    std::int64_t tile = 0;
   };
 
   TileRunner(const Pipeline& pipeline, const Buffers& buffers, const Tiling& tiling, const Routes& routes)
@@ -125,10 +120,14 @@ class TileRunner {
   /// False once the framework would refuse.
   bool run(const Tile& tile) {
     LoopArgs args;
-    for (std::size_t input = 0; input < max_loop_inputs && buffers_.inputs[input] != nullptr; ++input) {
-      args.inputs[input] = {fetch(input, tile), routes_.repeated[input] ? 0U : 1U};
+    for (std::size_t input = 0; input < routes_.inputs; ++input) {
+      const char* const source = buffers_.inputs[input] + tile.offsets[input];
+      const bool is_direct = routes_.contiguous[input] && pipeline_.inputs[input].count == 0;
+      args.inputs[input] = {is_direct ? source : fetch(input, source, tile),
+                            routes_.repeated[input] ? 0U : 1U};
     }
-    args.output = routes_.direct_output ? buffers_.output + tile.offsets[output_track] : result_.bytes;
+    args.output =
+        routes_.direct_output ? buffers_.output + tile.offsets[output_track] : buffer_of(output_track);
     args.count = tile.size();
     args.state = buffers_.state;
     if (any(pipeline_.loop(args) & (pipeline_.refused | pipeline_.unspecified))) {
@@ -142,14 +141,19 @@ class TileRunner {
   const Findings& findings() const { return findings_; }
 
  private:
-  struct alignas(64) Buffer {
-    char bytes[buffered_tile * 8];
-  };
+  /// Enough for 512 elements of every operand there can be, and of the spares.
+  static constexpr std::int64_t pooled_elements = (max_loop_inputs + 3) * 512;
 
   struct Fetched {
     const char* source = nullptr;
     std::size_t count = 0;
   };
+
+  char* buffer_at(std::size_t number) {
+    return pool_ + number * 8 * static_cast<std::size_t>(routes_.capacity);
+  }
+  char* buffer_of(std::size_t track) { return buffer_at(routes_.buffer[track]); }
+  char* spare(std::size_t turn) { return buffer_at(routes_.first_spare + turn % 2); }
 
   Pitch pitch_of(std::size_t track) const {
     return {tiling_.row_axis().strides[track], tiling_.column_axis().strides[track]};
@@ -158,18 +162,15 @@ class TileRunner {
   /// The last step writes to `to`; the others alternate between the spare buffers, starting with the second.
   void convert(const Conversion& conversion, const void* from, void* to, std::size_t count) {
     for (std::size_t step = 0; step < conversion.count; ++step) {
-      void* next = step + 1 == conversion.count ? to : spare_[(step + 1) % 2].bytes;
+      void* next = step + 1 == conversion.count ? to : spare(step + 1);
       conversion.steps[step]({{{from}}, next, count});
       from = next;
     }
   }
 
-  const void* fetch(std::size_t input, const Tile& tile) {
-    const char* source = buffers_.inputs[input] + tile.offsets[input];
+  const void* fetch(std::size_t input, const char* source, const Tile& tile) {
     const Conversion& conversion = pipeline_.inputs[input];
-    if (routes_.contiguous[input] && conversion.count == 0) return source;
-
-    char* buffer = inputs_[input].bytes;
+    char* buffer = buffer_of(input);
     const std::int64_t rows = routes_.repeated[input] ? 1 : tile.rows;
     const std::int64_t columns = routes_.repeated[input] ? std::int64_t{repeated_copies} : tile.columns;
     const auto count = static_cast<std::size_t>(rows * columns);
@@ -179,9 +180,9 @@ class TileRunner {
 
     if (!routes_.contiguous[input]) {
       const std::int64_t size = buffers_.sizes[input];
-      char* gathered = conversion.count == 0 ? buffer : spare_[0].bytes;
+      char* gathered = conversion.count == 0 ? buffer : spare(0);
       const Pitch pitch = routes_.repeated[input] ? Pitch{0, 0} : pitch_of(input);
-      word_copier(size)(source, pitch, gathered, {columns * size, size}, rows, columns);
+      copy_rows(size, source, pitch, gathered, {columns * size, size}, rows, columns);
       source = gathered;
     }
     convert(conversion, source, buffer, count);
@@ -190,16 +191,16 @@ class TileRunner {
 
   void store(const Tile& tile) {
     char* target = buffers_.output + tile.offsets[output_track];
-    const char* result = result_.bytes;
+    const char* result = buffer_of(output_track);
     if (pipeline_.output.count > 0) {
       if (routes_.contiguous[output_track]) return convert(pipeline_.output, result, target, tile.size());
-      char* converted = spare_[pipeline_.output.count % 2].bytes;
+      char* converted = spare(pipeline_.output.count);
       convert(pipeline_.output, result, converted, tile.size());
       result = converted;
     }
     const std::int64_t size = buffers_.sizes[output_track];
-    word_copier(size)(result, {tile.columns * size, size}, target, pitch_of(output_track), tile.rows,
-                      tile.columns);
+    copy_rows(size, result, {tile.columns * size, size}, target, pitch_of(output_track), tile.rows,
+              tile.columns);
   }
 
   OPSEM_NOINLINE void locate_hazards(LoopArgs args, const Tile& tile) {
@@ -219,9 +220,7 @@ class TileRunner {
     }
   }
 
-  Buffer inputs_[max_loop_inputs];
-  Buffer spare_[2];
-  Buffer result_;
+  alignas(64) char pool_[pooled_elements * 8];
   const Pipeline& pipeline_;
   const Buffers& buffers_;
   const Tiling& tiling_;

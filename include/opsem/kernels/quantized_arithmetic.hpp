@@ -18,10 +18,6 @@ std::optional<Form> form_if(bool covered, Form form) {
   return covered ? std::optional(form) : std::nullopt;
 }
 
-inline simd::Ints clamp_to(const OutputRange& range, simd::Ints values) {
-  return xsimd::min(xsimd::max(values, simd::Ints(range.lowest)), simd::Ints(range.highest));
-}
-
 /// For a multiplier of at most 1.
 inline UniformLanes lanes_of(const RequantScheme& scheme, const Multiplier& by, std::int32_t zero_point) {
   return {scheme, simd::Ints(by.mantissa), simd::SharedCount(by.shift > 31 ? by.shift - 31 : 0), zero_point};

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 
 #include "opsem/kernels/walk.hpp"
 #include "opsem/rules/pad.hpp"
@@ -19,14 +18,9 @@ inline void copy_tiles(Tiling& tiling, const char* from, char* to, std::int64_t 
   const std::int64_t tiles = tiling.cut(TileRunner::direct_tile);
   const Pitch read = {tiling.row_axis().strides[0], tiling.column_axis().strides[0]};
   const Pitch write = {tiling.row_axis().strides[output_track], tiling.column_axis().strides[output_track]};
-  const bool has_long_rows = read.column == size && write.column == size && tiling.column_axis().length >= 8;
   const auto copy_tile = [&](const Tile& tile) {
-    const char* const source = from + tile.offsets[0];
-    char* const target = to + tile.offsets[output_track];
-    if (!has_long_rows) word_copier(size)(source, read, target, write, tile.rows, tile.columns);
-    for (std::int64_t row = 0; has_long_rows && row < tile.rows; ++row)
-      std::memcpy(target + row * write.row, source + row * read.row,
-                  static_cast<std::size_t>(tile.columns * size));
+    copy_rows(size, from + tile.offsets[0], read, to + tile.offsets[output_track], write, tile.rows,
+              tile.columns);
     return true;
   };
   share_out(parallel_for, tiles, elements / tiles,
@@ -107,6 +101,24 @@ inline void copy_positions(const Pipeline& copy, const View& input, const Mutabl
     MutableView to = rest_of_row(output, begin);
     begin += from.shape[0] = to.shape[0] = std::min({from.shape[0], to.shape[0], end - begin});
     copy_view(copy, from, to, {});
+  }
+}
+
+/// Copies the row-major positions from `begin` to `end` to consecutive memory, in as few boxes as can be. The
+/// dims before `axis` are 1.
+inline void copy_range(const Pipeline& copy, const View& input, std::int64_t begin, std::int64_t end,
+                       char* to, const ParallelFor& parallel_for, int axis = 0) {
+  const std::int64_t inner = element_count(input.shape).value_or(0) / input.shape[axis];
+  while (begin < end) {
+    const std::int64_t first = begin / inner;
+    const std::int64_t whole = begin % inner == 0 ? (end - begin) / inner : 0;
+    const std::int64_t next = whole > 0 ? begin + whole * inner : std::min(end, (first + 1) * inner);
+    const View box = run_along(input, axis, first, std::max<std::int64_t>(whole, 1));
+    whole > 0
+        ? copy_view(copy, box, {to, box.dtype, box.shape}, parallel_for)
+        : copy_range(copy, box, begin - first * inner, next - first * inner, to, parallel_for, axis + 1);
+    to += (next - begin) * static_cast<std::int64_t>(size_of(input.dtype));
+    begin = next;
   }
 }
 

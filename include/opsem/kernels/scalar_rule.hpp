@@ -18,6 +18,24 @@ struct BatchForm {
   using Lane = void;
 };
 
+/// A BatchForm that derives from this has `static Hazard loop(args, element)` instead.
+struct OwnLoop {};
+
+#ifdef OPSEM_SIMD
+template <class Form, class T, std::size_t... Input, class Element>
+Hazard batch_loop(const LoopArgs& all, Element element) {
+  using Lane = typename Form::Lane;
+  const auto batch = [](const LoopArgs& args, std::size_t index) {
+    simd::Batch<Lane> result;
+    if (!Form::apply(simd::load_as<Lane, T>(address_of<T>(args.inputs[Input], index))..., result))
+      return false;
+    simd::store_as<T>(address_of<T>(args.output, index), result);
+    return true;
+  };
+  return vector_loop<simd::Batch<Lane>::size>(all, batch, element);
+}
+#endif
+
 template <class Rule, class T, std::size_t Input>
 using OperandOf = ElementOf<Input == 1 && Rule::second != DType::none ? Rule::second : dtype_of<T>>;
 
@@ -30,17 +48,11 @@ Hazard scalar_rule_loop(const LoopArgs& all) {
     }(read<OperandOf<Rule, T, Input>>(args.inputs[Input], index)...);
   };
 #ifdef OPSEM_SIMD
-  using Lane = typename BatchForm<Rule, T>::Lane;
-  if constexpr (!std::is_void_v<Lane>) {
-    const auto batch = [](const LoopArgs& args, std::size_t index) {
-      simd::Batch<Lane> result;
-      if (!BatchForm<Rule, T>::apply(simd::load_as<Lane, T>(address_of<T>(args.inputs[Input], index))...,
-                                     result))
-        return false;
-      simd::store_as<T>(address_of<T>(args.output, index), result);
-      return true;
-    };
-    return vector_loop<simd::Batch<Lane>::size>(all, batch, element);
+  using Form = BatchForm<Rule, T>;
+  if constexpr (std::is_base_of_v<OwnLoop, Form>) {
+    return Form::loop(all, element);
+  } else if constexpr (!std::is_void_v<typename Form::Lane>) {
+    return batch_loop<Form, T, Input...>(all, element);
   }
 #endif
   return scalar_loop(all, 0, all.count, element);

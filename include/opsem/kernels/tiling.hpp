@@ -36,26 +36,43 @@ class Tiling {
 
   /// Adds the next inner axis, or merges it into the last where every track runs straight on.
   void add_axis(const Axis& axis) {
+    next_axis() = axis;
+    add_next_axis();
+  }
+
+  /// The same in two steps. Filling the axis in place spares a short call a stalled copy.
+  Axis& next_axis() { return axes_[rank_]; }
+
+  void add_next_axis() {
+    const Axis& axis = axes_[rank_];
     if (axis.length == 1) return;
     bool continues = rank_ > leading_axes;
     Axis& last = axes_[rank_ - 1];
-    for (std::size_t track = 0; track < track_count; ++track) {
-      continues = continues && last.strides[track] == axis.strides[track] * axis.length;
-    }
+    for (std::size_t track = 0; continues && track < track_count; ++track)
+      continues = last.strides[track] == axis.strides[track] * axis.length;
     if (continues) {
       const std::int64_t length = last.length * axis.length;
       last = axis;
       last.length = length;
     } else {
-      axes_[rank_++] = axis;
+      ++rank_;
     }
   }
 
   const Axis& row_axis() const { return axes_[rank_ - 2]; }
   const Axis& column_axis() const { return axes_[rank_ - 1]; }
 
-  /// Short rows are taken several at a time, or the loop would spend its time starting.
-  bool joins_rows() const { return column_axis().length <= longest_joined_row && row_axis().length > 1; }
+  /// Short rows are taken several at a time, or the loop would spend its time starting. So are longer ones
+  /// where that copies nothing but a row that repeats.
+  bool joins_rows() const {
+    const std::int64_t length = column_axis().length;
+    if (row_axis().length == 1 || length > longest_joined_row) return false;
+    for (std::size_t track = 0; length > short_row && track < track_count; ++track) {
+      const std::int64_t stride = row_axis().strides[track];
+      if (stride != 0 && stride != column_axis().strides[track] * length) return false;
+    }
+    return true;
+  }
 
   /// Whether a track advances by `step` from each element of a tile to the next.
   bool is_even(std::size_t track, std::int64_t step) const {
@@ -66,7 +83,14 @@ class Tiling {
 
   /// Returns the number of tiles. `most_elements` is at least `longest_joined_row`.
   std::int64_t cut(std::int64_t most_elements) {
-    tile_rows_ = joins_rows() ? most_elements / column_axis().length : 1;
+    tile_rows_ = 1;
+    if (joins_rows()) {
+      // Whole vectors, if enough rows fit, so that the loop has no tail.
+      const std::int64_t length = column_axis().length;
+      const std::int64_t unit = std::int64_t{repeated_copies} / at_most(repeated_copies, length & -length);
+      tile_rows_ = most_elements / length;
+      if (tile_rows_ >= unit) tile_rows_ -= tile_rows_ % unit;
+    }
     tile_columns_ = most_elements;
     std::int64_t tiles = 1;
     for (int axis = 0; axis < rank_; ++axis) {
@@ -106,7 +130,8 @@ class Tiling {
 
  private:
   static constexpr int leading_axes = 2;  // of length 1, so that there always are rows and columns
-  static constexpr std::int64_t longest_joined_row = 128;
+  static constexpr std::int64_t short_row = 128;
+  static constexpr std::int64_t longest_joined_row = 512;
 
   static std::int64_t at_most(std::int64_t limit, std::int64_t value) {
     return value < limit ? value : limit;
@@ -119,7 +144,7 @@ class Tiling {
   std::int64_t tile_rows_ = 1;
   std::int64_t tile_columns_ = 1;
   std::int64_t counts_[max_rank + leading_axes];
-  Axis axes_[max_rank + leading_axes];
+  Axis axes_[max_rank + leading_axes + 1];
 };
 
 }  // namespace detail

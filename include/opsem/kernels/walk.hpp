@@ -17,10 +17,13 @@ namespace detail {
 /// stretch.
 struct Placed {
   Placed() = default;
-  Placed(const View& borrowed, int first_axis) : view(&borrowed), axis(first_axis) {}
+  Placed(const View& layout, int first_axis) : Placed(layout, first_axis, layout.data) {}
+  Placed(const View& layout, int first_axis, const void* first)
+      : view(&layout), axis(first_axis), data(first) {}
 
-  const View* view = nullptr;
-  int axis = 0;
+  const View* view;  ///< borrowed, for its type, shape and strides
+  int axis;
+  const void* data;
 };
 
 /// A range of indices along one axis.
@@ -37,34 +40,39 @@ struct WalkOptions {
   Slab slab = {};
 };
 
-inline Findings run_tiles(const Pipeline& pipeline, const Buffers& buffers, Tiling& tiling,
-                          std::int64_t elements, const ParallelFor& parallel_for) {
-  const TileRunner::Routes routes(pipeline, buffers, tiling);
-  const std::int64_t tiles = tiling.cut(routes.stages ? TileRunner::buffered_tile : TileRunner::direct_tile);
-  const auto run_range = [&](std::int64_t begin, std::int64_t end) {
-    TileRunner runner(pipeline, buffers, tiling, routes);
-    tiling.for_each_tile(begin, end, [&](const Tile& tile) { return runner.run(tile); });
-    return runner.findings();
-  };
-
-  constexpr std::int64_t elements_per_task = 32768;  // some ten microseconds: worth waking a thread for
-  if (parallel_for.run == nullptr || elements < 2 * elements_per_task) return run_range(0, tiles);
-
-  const std::int64_t tiles_per_task = (tiles - 1) / (elements / elements_per_task) + 1;
+/// Calls `find(begin, end)` on ranges of `each` of `count` items, and merges what they find.
+template <class Find>
+Findings find_in_parallel(const ParallelFor& parallel_for, std::int64_t count, std::int64_t each,
+                          const Find& find) {
+  if (parallel_for.run == nullptr || count <= each) return find(0, count);
   Findings findings;
   std::atomic_flag merging = ATOMIC_FLAG_INIT;
   const auto task = [&](std::size_t index) {
-    const std::int64_t begin = static_cast<std::int64_t>(index) * tiles_per_task;
-    const Findings found = run_range(begin, begin + tiles_per_task < tiles ? begin + tiles_per_task : tiles);
+    const std::int64_t begin = static_cast<std::int64_t>(index) * each;
+    const Findings found = find(begin, begin + each < count ? begin + each : count);
     if (!found.refuses() && found.unspecified_count == 0) return;
     while (merging.test_and_set(std::memory_order_acquire)) {
     }
     findings.merge(found);
     merging.clear(std::memory_order_release);
   };
-  parallel_for.run(Tasks(static_cast<std::size_t>((tiles - 1) / tiles_per_task + 1), task),
-                   parallel_for.context);
+  parallel_for.run(Tasks(static_cast<std::size_t>((count - 1) / each + 1), task), parallel_for.context);
   return findings;
+}
+
+inline Findings run_tiles(const Pipeline& pipeline, const Buffers& buffers, Tiling& tiling,
+                          std::int64_t elements, const ParallelFor& parallel_for) {
+  const TileRunner::Routes routes(pipeline, buffers, tiling);
+  const std::int64_t tiles = tiling.cut(routes.tile);
+  constexpr std::int64_t elements_per_task = 32768;  // some ten microseconds: worth waking a thread for
+  const std::int64_t tasks = elements / elements_per_task;
+  return find_in_parallel(parallel_for, tiles, tasks < 2 ? tiles : (tiles - 1) / tasks + 1,
+                          [&](std::int64_t begin, std::int64_t end) {
+                            TileRunner runner(pipeline, buffers, tiling, routes);
+                            tiling.for_each_tile(begin, end,
+                                                 [&](const Tile& tile) { return runner.run(tile); });
+                            return runner.findings();
+                          });
 }
 
 /// In bytes, along `axis` of the iteration.
@@ -78,15 +86,15 @@ std::int64_t stride_along(const BasicView<Void>& view, int axis) {
 /// been checked: an input that overlaps the output is the output.
 OPSEM_NOINLINE inline Findings walk(const Pipeline& pipeline, Span<Placed> inputs, const MutableView& output,
                                     const WalkOptions& options) {
-  std::int64_t elements = element_count(output.shape).value_or(0);
+  std::int64_t elements = count_that_fits(output.shape);
   if (elements == 0 || (options.slab.axis >= 0 && options.slab.length == 0)) return {};
 
   Buffers buffers;
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     const View& view = *inputs[input].view;
-    buffers.inputs[input] = static_cast<const char*>(view.data);
+    buffers.inputs[input] = static_cast<const char*>(inputs[input].data);
     buffers.sizes[input] = static_cast<std::int64_t>(size_of(view.dtype));
-    buffers.in_place = buffers.in_place || view.data == output.data;
+    buffers.in_place = buffers.in_place || inputs[input].data == output.data;
   }
   buffers.output = static_cast<char*>(output.data);
   buffers.sizes[output_track] = static_cast<std::int64_t>(size_of(output.dtype));
@@ -96,7 +104,8 @@ OPSEM_NOINLINE inline Findings walk(const Pipeline& pipeline, Span<Placed> input
   Tiling tiling;
   std::int64_t positions = elements;
   for (int index = 0; index < output.shape.rank(); ++index) {
-    Axis axis = {output.shape[index], {}};
+    Axis& axis = tiling.next_axis() = {};
+    axis.length = output.shape[index];
     for (std::size_t input = 0; input < inputs.size(); ++input) {
       axis.strides[input] = stride_along(*inputs[input].view, index - inputs[input].axis);
     }
@@ -110,7 +119,7 @@ OPSEM_NOINLINE inline Findings walk(const Pipeline& pipeline, Span<Placed> input
       elements = elements / axis.length * slab.length;
       axis.length = slab.length;
     }
-    tiling.add_axis(axis);
+    tiling.add_next_axis();
   }
 
   if (buffers.in_place && any(pipeline.refused)) {

@@ -15,8 +15,8 @@ namespace detail {
 
 /// The addresses from a view's first byte to just past its last. Both are 0 for an empty view.
 struct Extent {
-  std::uintptr_t begin = 0;
-  std::uintptr_t end = 0;
+  std::uintptr_t begin;  // left unset, or each run would clear a whole BufferCheck
+  std::uintptr_t end;
 
   bool overlaps(const Extent& other) const { return begin < other.end && other.begin < end; }
 };
@@ -28,7 +28,9 @@ constexpr std::int64_t magnitude_of(std::int64_t stride) {
 /// Nothing if the strides reach further than any memory does.
 template <class Void>
 std::optional<Extent> extent_of(const BasicView<Void>& view) {
-  if (element_count(view.shape) == 0) return Extent{};
+  for (const std::int64_t dim : view.shape) {
+    if (dim == 0) return Extent{};
+  }
   constexpr std::int64_t furthest = std::int64_t{1} << 54;  // 32 such reaches of 8-byte elements still add up
   const auto size = static_cast<std::int64_t>(size_of(view.dtype));
   std::int64_t below = 0;

@@ -76,6 +76,12 @@ inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   return _mm256_blend_epi32(_mm256_srli_epi64(even, 31), _mm256_add_epi64(odd, odd), 0xAA);
 }
 
+inline Ints multiply_unsigned_high(Ints a, Ints multiplier) {
+  const auto odd_lanes = [](__m256i lanes) { return _mm256_srli_epi64(lanes, 32); };
+  return _mm256_blend_epi32(odd_lanes(_mm256_mul_epu32(a, multiplier)),
+                            _mm256_mul_epu32(odd_lanes(a), odd_lanes(multiplier)), 0xAA);
+}
+
 #define OPSEM_SIMD_HAS_ROUNDING
 inline Floats floor(Floats lanes) { return _mm256_floor_ps(lanes); }
 inline Doubles floor(Doubles lanes) { return _mm256_floor_pd(lanes); }

@@ -70,6 +70,12 @@ inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   return _mm512_mask_blend_epi32(0xAAAA, _mm512_srli_epi64(even, 31), _mm512_add_epi64(odd, odd));
 }
 
+inline Ints multiply_unsigned_high(Ints a, Ints multiplier) {
+  const auto odd_lanes = [](__m512i lanes) { return _mm512_srli_epi64(lanes, 32); };
+  return _mm512_mask_blend_epi32(0xAAAA, odd_lanes(_mm512_mul_epu32(a, multiplier)),
+                                 _mm512_mul_epu32(odd_lanes(a), odd_lanes(multiplier)));
+}
+
 #define OPSEM_SIMD_HAS_ROUNDING
 inline Floats floor(Floats lanes) { return _mm512_floor_ps(lanes); }
 inline Doubles floor(Doubles lanes) { return _mm512_floor_pd(lanes); }

@@ -18,12 +18,24 @@ namespace detail::simd {
 #if defined(OPSEM_SIMD_AVX512) && defined(__AVX512VNNI__)
 using DotInput = std::uint8_t;
 using DotWeight = std::int8_t;
+#if defined(__GNUC__) && !defined(__clang__)
+// Around the intrinsics, g++ 12 copies every sum twice a step, and spills some.
+inline Ints add_dot(Ints sums, Ints inputs, Ints weights) {
+  __asm__("vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+v"(sums.data) : "v"(inputs.data), "v"(weights.data));
+  return sums;
+}
+inline Ints add_product(Ints sums, Ints inputs, Ints weights) {
+  __asm__("vpdpwssd {%2, %1, %0|%0, %1, %2}" : "+v"(sums.data) : "v"(inputs.data), "v"(weights.data));
+  return sums;
+}
+#else
 inline Ints add_dot(Ints sums, Ints inputs, Ints weights) {
   return _mm512_dpbusd_epi32(sums, inputs, weights);
 }
 inline Ints add_product(Ints sums, Ints inputs, Ints weights) {
   return _mm512_dpwssd_epi32(sums, inputs, weights);
 }
+#endif
 
 #elif defined(OPSEM_SIMD_NEON)
 #ifdef __ARM_FEATURE_DOTPROD

@@ -69,6 +69,13 @@ inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   return vshrn_high_n_s64(vshrn_n_s64(low, 31), high, 31);
 }
 
+inline Ints multiply_unsigned_high(Ints a, Ints multiplier) {
+  const uint32x4_t x = vreinterpretq_u32_s32(a);
+  const uint32x4_t y = vreinterpretq_u32_s32(multiplier);
+  return vuzp2q_s32(vreinterpretq_s32_u64(vmull_u32(vget_low_u32(x), vget_low_u32(y))),
+                    vreinterpretq_s32_u64(vmull_high_u32(x, y)));
+}
+
 #define OPSEM_SIMD_HAS_ROUNDING
 inline Floats floor(Floats lanes) { return vrndmq_f32(lanes); }
 inline Doubles floor(Doubles lanes) { return vrndmq_f64(lanes); }

@@ -6,6 +6,7 @@
 //   load_*_as_doubles, store_doubles_as_*
 //   shift_left, shift_right              by a count for each lane, or by a SharedCount, which may be quicker
 //   multiply_high(a, m, nudge)           (a * m + nudge) >> 31, exactly; m and nudge are not negative
+//   multiply_unsigned_high(a, m)         the high half of the product of the lanes as uint32
 //   round_to_ints                        ties to even; a lane must fit int32
 // and, where it has the instructions, floor and trunc, fused_subtract_product, and the float16 conversions.
 // This header adds the portable ones.

@@ -95,6 +95,13 @@ inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
   return high - ((a >> 31) & (multiplier + multiplier));
 }
 
+inline Ints multiply_unsigned_high(Ints a, Ints multiplier) {
+  const auto odd_lanes = [](__m128i lanes) { return _mm_srli_epi64(lanes, 32); };
+  return _mm_or_si128(
+      odd_lanes(_mm_mul_epu32(a, multiplier)),
+      _mm_andnot_si128(_mm_set1_epi64x(0xFFFFFFFF), _mm_mul_epu32(odd_lanes(a), odd_lanes(multiplier))));
+}
+
 #ifdef __SSE4_1__
 #define OPSEM_SIMD_HAS_ROUNDING
 inline Floats floor(Floats lanes) { return _mm_floor_ps(lanes); }

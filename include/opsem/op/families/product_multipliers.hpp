@@ -4,11 +4,13 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "opsem/kernels/convolve.hpp"
 #include "opsem/kernels/requantize.hpp"
 #include "opsem/op/families/product_geometry.hpp"
 #include "opsem/op/families/product_options.hpp"
+#include "opsem/op/families/product_output.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
@@ -44,7 +46,8 @@ class ProductMultipliers {
         bias_(meaning.option<Bias>(context)),
         weight_factor_(meaning.option<Weights>(context) == Weights::halved ? 2 : 1),
         weights_per_channel_(includes(context.situation, Situation::scales_have_axis)),
-        shape_(geometry.full_output) {
+        shape_(geometry.full_output),
+        outputs_(geometry.outputs) {
     const bool has_real_bias = is_real(bias_) && parameters.bias.dtype != DType::none;
     per_element_ = count_in(parameters.input_scale) > 1 ||
                    count_in(parameters.weight_scale) > geometry.outputs ||
@@ -53,11 +56,14 @@ class ProductMultipliers {
     for (int axis = 0; axis < shape_.rank() && !per_element_; ++axis) {
       if (axis != geometry.channel_axis() || !per_channel) shape_[axis] = 1;
     }
-    needs_table_ = has_real_bias || !has_compact_multipliers(scheme);
+    packs_bias_ = is_in_turn(scheme.composition) && scheme.format == MultiplierFormat::float32 &&
+                  body_channels_ == 0 && !per_element_ && bias_ != Bias::fused;
+    needs_table_ = !packs_bias_ && (has_real_bias || !has_compact_multipliers(scheme));
     const std::int64_t count = element_count(shape_).value_or(0);
     header_ = regions.add(sizeof(Header));
-    words_ = regions.add(count, 4);
-    shifts_ = regions.add(count, 4);
+    word_count_ = count == 1 && element_count(geometry.full_output) != 0 ? outputs_ : count;
+    words_ = regions.add(word_count_, 4);
+    shifts_ = regions.add(word_count_, 4);
     table_ = regions.add(count, sizeof(Multiplier));
     pipeline_.loop =
         assembler.loop(rules::Rule::aspect, context, accumulator_type(context.input), context.output);
@@ -76,13 +82,16 @@ class ProductMultipliers {
           multiplier_at(geometry, parameters, static_cast<std::int64_t>(index), output_scale);
       if (!multiplier) return refused(Refusal::value, "the scales' ratio is not finite in float32");
       store_element(memory + table_, index, *multiplier);
-      store_element(memory + shifts_, index, multiplier->shift);
       header.all_finite = header.all_finite && std::isfinite(multiplier->factor);
       header.uses_table |= any(left_shift_hazard(scheme_, INT32_MAX, *multiplier) & pipeline_.unspecified);
     }
-    for (std::size_t index = 0; index < count; ++index) {
-      const std::int32_t word = multiplier_word(scheme_, load_element<Multiplier>(memory + table_, index));
-      store_element(memory + words_, index, header.uses_table ? static_cast<std::int32_t>(index) : word);
+    for (std::size_t index = 0; index < static_cast<std::size_t>(word_count_); ++index) {
+      const auto multiplier = load_element<Multiplier>(memory + table_, index % count);
+      store_element(memory + words_, index,
+                    header.uses_table ? static_cast<std::int32_t>(index % count)
+                                      : multiplier_word(scheme_, multiplier));
+      store_element(memory + shifts_, index,
+                    packs_bias_ ? bit_cast<std::int32_t>(multiplier.bias) : multiplier.shift);
     }
     store_element(memory + header_, 0, header);
     return {};
@@ -92,21 +101,12 @@ class ProductMultipliers {
     return scales_ == Scales::any_with_finite_ratio && !load_element<Header>(memory + header_).all_finite;
   }
 
-  Findings apply(const View& accumulators, const MutableView& output, int channel_axis, const char* memory,
-                 const RunOptions& options) const {
-    const auto header = load_element<Header>(memory + header_);
-    RequantState state = {body_scheme_, header.range,
-                          header.uses_table ? reinterpret_cast<const Multiplier*>(memory + table_) : nullptr};
-    const View words(memory + words_, DType::int32, shape_);
-    const View shifts(memory + shifts_, DType::int32, shape_);
-    const auto part = [&](std::int64_t begin, std::int64_t end) {
-      WalkOptions walking = walk_options(options, &state);
-      walking.slab = {channel_axis, begin, end - begin};
-      return walk(pipeline_, {{accumulators, 0}, {words, 0}, {shifts, 0}}, output, walking);
-    };
-    Findings findings = part(0, body_channels_);
-    state.scheme = scheme_;
-    findings.merge(part(body_channels_, output.shape[channel_axis]));
+  Findings apply(const SumRectangle& sums, const char* memory) const {
+    const std::int64_t body = body_channels_ - sums.first_column;
+    if (body <= 0) return apply(scheme_, sums, memory);
+    if (body >= sums.columns.length) return apply(body_scheme_, sums, memory);
+    Findings findings = apply(body_scheme_, sums.between_columns(0, body), memory);
+    findings.merge(apply(scheme_, sums.between_columns(body, sums.columns.length), memory));
     return findings;
   }
 
@@ -116,6 +116,38 @@ class ProductMultipliers {
     bool uses_table;
     bool all_finite;
   };
+
+  Findings apply(const RequantScheme& scheme, SumRectangle sums, const char* memory) const {
+    const auto header = load_element<Header>(memory + header_);
+    RequantState state = {scheme, header.range,
+                          header.uses_table ? reinterpret_cast<const Multiplier*>(memory + table_) : nullptr};
+    if (packs_bias_) {
+      const auto first = load_element<Multiplier>(memory + table_);
+      state.before = first.before;
+      state.after = first.after;
+    }
+    Buffers& buffers = sums.buffers;
+    const std::int64_t row_bytes = per_element_ ? 4 * outputs_ : 0;
+    for (const auto& [track, offset] : {std::pair{1, words_}, {2, shifts_}}) {
+      buffers.inputs[track] = memory + offset + sums.first_row * row_bytes + 4 * sums.first_column;
+      buffers.sizes[track] = sums.columns.strides[track] = 4;
+      sums.rows.strides[track] = row_bytes;
+    }
+    buffers.state = &state;
+    const bool has_runs = sums.columns.length >= widest_lanes &&
+                          sums.columns.strides[output_track] == buffers.sizes[output_track];
+    if (!has_runs || per_element_ || header.uses_table) return sums.walk(pipeline_);
+
+    // Without the table no hazard counts, so the loop can have all rows at once.
+    state.rows = sums.rows.length;
+    state.input_pitch = sums.rows.strides[0];
+    state.output_pitch = sums.rows.strides[output_track];
+    pipeline_.loop({{{buffers.inputs[0]}, {buffers.inputs[1]}, {buffers.inputs[2]}},
+                    buffers.output,
+                    static_cast<std::size_t>(sums.columns.length),
+                    &state});
+    return {};
+  }
 
   /// The vector body ends at the same channel of the whole call, whatever tile that is in.
   static std::int64_t body_channels(const Meaning& meaning, const Context& context,
@@ -183,7 +215,10 @@ class ProductMultipliers {
   double weight_factor_;
   bool weights_per_channel_;
   Shape shape_;  ///< of the table, at the output's rank
+  std::int64_t outputs_;
+  std::int64_t word_count_ = 0;  ///< a single multiplier is repeated for each channel
   bool per_element_ = false;
+  bool packs_bias_ = false;  ///< in the place of the shift, as RequantState says
   bool needs_table_ = false;
   std::int64_t header_ = 0;
   std::int64_t words_ = 0;

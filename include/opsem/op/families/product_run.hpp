@@ -1,11 +1,12 @@
-// Runs a convolution or a matrix product: derives the packed filter and the multipliers, accumulates into
-// scratch, and requantizes. If the parameters are constants, the first step is done once, for the plan.
+// Runs a convolution or a matrix product: derives the packed filter and the multipliers, and then accumulates
+// and requantizes block by block. If the parameters are constants, the first step is done once, for the plan.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
+#include "opsem/op/families/product_bands.hpp"
 #include "opsem/op/families/product_multipliers.hpp"
 
 OPSEM_BEGIN_NAMESPACE
@@ -48,12 +49,11 @@ class ProductRun : public Executable {
     } else {
       stage_output_ = {assembler, accumulator, context.output};
     }
-    input_ = scratch_.add(element_count(inputs[0].shape).value_or(0), size_of(context.input));
-    accumulators_ = scratch_.add(element_count(geometry.output).value_or(0), size_of(accumulator));
-    if (is_empty_ || !derived_.status() || !scratch_.status()) return;
+    if (is_empty_ || !derived_.status()) return;
+    if (element_count(inputs[0].shape) != 0)
+      scratch_.add(Bands(shape).most_elements(), size_of(context.input));
     packed_pitch_ = round_up(ConvolutionJob::packed_bytes(shape), 64);
     packed_ = derived_.add(geometry.weight_matrices, packed_pitch_);
-    padded_ = scratch_.add(ConvolutionJob::scratch_bytes(shape));
   }
 
   Status take_constants(Span<TensorType> inputs) {
@@ -84,22 +84,22 @@ class ProductRun : public Executable {
     }
     if (is_empty_) return {};
 
-    Findings findings = accumulate_all(inputs[0], derived, scratch, options);
-    const AxisMove& move = geometry_.input_move;
-    const View sums = move.back()(
-        View(scratch + accumulators_, accumulator_type(filter_.input_type), move(geometry_.full_output)));
-    const MutableView output = with_dropped_axes(outputs[0]);
-    if (!multipliers_) {
-      stage_output_.copy(sums, output, {nullptr, nullptr, options.parallel_for});
-    } else {
-      findings.merge(multipliers_->apply(sums, output, geometry_.channel_axis(), derived, options));
-      if (multipliers_->leave_all_unspecified(derived))
-        return report_all_unspecified(outputs, options, "the scales' ratio is not finite");
-    }
+    const ProductOutput output(with_dropped_axes(outputs[0]), geometry_.input_move,
+                               accumulator_type(filter_.input_type), mask_of(options, 0));
+    const Findings findings =
+        run_products(geometry_.input_move(inputs[0]), {output, derived, options.parallel_for}, scratch);
+    if (multipliers_ && multipliers_->leave_all_unspecified(derived))
+      return report_all_unspecified(outputs, options, "the scales' ratio is not finite");
     return report(findings, outputs[0].shape);
   }
 
  private:
+  struct Call {
+    const ProductOutput& output;
+    char* derived;
+    const ParallelFor& parallel_for;
+  };
+
   template <class ViewOf>
   ProductParameters gather(ViewOf view_of_input) const {
     ProductParameters parameters;
@@ -181,48 +181,82 @@ class ProductRun : public Executable {
     return {};
   }
 
-  Findings accumulate_all(const View& x, char* derived, char* scratch, const RunOptions& options) const {
+  /// `x` has its channels last.
+  Findings run_products(const View& x, const Call& call, char* scratch) const {
     const ConvolutionShape& shape = geometry_.shape;
-    const auto* input = static_cast<const char*>(
-        stage_input_.row_major(geometry_.input_move(x), scratch + input_, options.parallel_for));
-    if (input == nullptr) input = scratch + input_;  // it is empty
-    const auto sum_size = static_cast<std::int64_t>(size_of(accumulator_type(filter_.input_type)));
     const bool batched = geometry_.weight_matrices != 1;
+    const bool reads_in_place = is_row_major(x);
     Findings findings;
     for (std::int64_t product = 0; product < geometry_.products; ++product) {
-      ConvolutionJob job = job_for(batched ? geometry_.matrix_of(geometry_.batches.y, product) : 0, derived);
       const std::int64_t first_row =
           batched ? geometry_.matrix_of(geometry_.batches.x, product) * shape.images : 0;
-      const std::int64_t first_sum = product * shape.pixels() * shape.outputs();
-      if (filter_.zero_point_per_image) job.filter.input_zero_points += first_row;
-      job.input =
-          input + first_row * shape.channels() * static_cast<std::int64_t>(size_of(filter_.input_type));
-      job.scratch = scratch + padded_;
-      job.accumulators = scratch + accumulators_ + first_sum * sum_size;
-      job.parallel_for = options.parallel_for;
-      if (any(accumulate_({{}, nullptr, 0, &job})))
-        locate_overflows(job, first_sum, mask_of(options, 0), findings);
+      const std::int64_t first = first_row * shape.channels();
+      const auto run_band = [&](const Band& band, const void* input) {
+        ConvolutionJob job =
+            job_for(batched ? geometry_.matrix_of(geometry_.batches.y, product) : 0, call.derived);
+        job.filter.shape = band.shape;
+        if (filter_.zero_point_per_image)
+          job.filter.input_zero_points += first_row + band.first_pixel / shape.image_pixels();
+        job.input = input;
+        findings.merge(run_blocks(job, product * shape.pixels() + band.first_pixel, call));
+      };
+      if (reads_in_place) {
+        const char* const data = x.data != nullptr ? static_cast<const char*>(x.data) : scratch;  // if empty
+        run_band({shape, 0, {}}, data + first * static_cast<std::int64_t>(size_of(x.dtype)));
+        continue;
+      }
+      Bands(shape).for_each([&](const Band& band) {
+        copy_range(stage_input_.pipeline(), x, first + band.elements.first, first + band.elements.end,
+                   scratch, call.parallel_for);
+        run_band(band, scratch);
+      });
     }
     return findings;
   }
 
+  /// `earlier` counts the output's pixels before the job's.
+  Findings run_blocks(const ConvolutionJob& whole, std::int64_t earlier, const Call& call) const {
+    const SumBlocks blocks(whole.filter.shape, size_of(accumulator_type(filter_.input_type)));
+    constexpr std::int64_t products_per_task = 1'000'000;  // some ten microseconds
+    const std::int64_t each =
+        products_per_task / (blocks[0].pixels * blocks[0].outputs) / (geometry_.terms + 16) + 1;
+    return find_in_parallel(
+        call.parallel_for, blocks.count(), each, [&](std::int64_t begin, std::int64_t end) {
+          alignas(64) char sums[SumBlock::most_bytes];
+          ConvolutionJob job = whole;
+          job.sums = sums;
+          Findings findings;
+          for (std::int64_t index = begin; index < end; ++index) {
+            job.block = blocks[index];
+            const bool overflows = any(accumulate_({{}, nullptr, 0, &job}));
+            call.output.for_each_rectangle(job.block, earlier, sums, [&](const SumRectangle& part) {
+              if (overflows) findings.merge(locate_overflows(job, part.first_row - earlier, part));
+              findings.merge(multipliers_ ? multipliers_->apply(part, call.derived)
+                                          : part.walk(stage_output_.pipeline()));
+            });
+          }
+          return findings;
+        });
+  }
+
   /// A raw accumulator that overflows is left to wrap. One that is to be requantized becomes 0.
-  void locate_overflows(const ConvolutionJob& job, std::int64_t first_sum, bool* mask,
-                        Findings& findings) const {
-    const ConvolutionShape& shape = geometry_.shape;
-    const std::int64_t per_image = shape.image_pixels();
-    const bool channels_first = geometry_.input_move.from != geometry_.input_move.to;
-    for (std::int64_t index = 0; index < shape.pixels() * shape.outputs(); ++index) {
-      const std::int64_t pixel = index / shape.outputs();
-      const std::int64_t output = index % shape.outputs();
-      if (fits(accumulate(job.filter, job.input, pixel, output), DType::int32)) continue;
-      const std::int64_t position =
-          channels_first ? (pixel / per_image * shape.outputs() + output) * per_image + pixel % per_image
-                         : first_sum + index;
-      findings.merge({{}, {Hazard::accumulator_overflow, position}, 1});
-      if (mask != nullptr) mask[position] = true;
-      if (multipliers_) store_element(job.accumulators, static_cast<std::size_t>(index), 0);
+  Findings locate_overflows(const ConvolutionJob& job, std::int64_t first_pixel,
+                            const SumRectangle& part) const {
+    Findings findings;
+    for (std::int64_t row = 0; row < part.rows.length; ++row) {
+      for (std::int64_t column = 0; column < part.columns.length; ++column) {
+        if (fits(accumulate(job.filter, job.input, first_pixel + row, part.first_column + column),
+                 DType::int32))
+          continue;
+        const std::int64_t position = part.buffers.first_position + row * part.rows.strides[position_track] +
+                                      column * part.columns.strides[position_track];
+        findings.merge({{}, {Hazard::accumulator_overflow, position}, 1});
+        if (part.buffers.mask != nullptr) part.buffers.mask[position] = true;
+        const std::int64_t at = (first_pixel + row - job.block.first_pixel) * job.block.pitch() + column;
+        if (multipliers_) store_element(job.sums, static_cast<std::size_t>(at), 0);
+      }
     }
+    return findings;
   }
 
   ProductGeometry geometry_;
@@ -248,10 +282,7 @@ class ProductRun : public Executable {
   Tensor constants_;
   char* constant_memory_ = nullptr;
 
-  Regions scratch_;
-  std::int64_t input_ = 0;
-  std::int64_t accumulators_ = 0;
-  std::int64_t padded_ = 0;
+  Regions scratch_;  ///< a band of the input
 };
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "opsem/kernels/rearrange.hpp"
 #include "opsem/op/buffers.hpp"
 #include "opsem/op/families/assembly.hpp"
 
@@ -81,6 +82,8 @@ class Stager {
     copy(view, {spare, view.dtype, view.shape}, {nullptr, nullptr, parallel_for});
     return spare;
   }
+
+  const Pipeline& pipeline() const { return copy_; }
 
  private:
   Pipeline copy_;

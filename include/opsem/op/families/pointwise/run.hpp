@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 
 #include "opsem/kernels/chain.hpp"
 #include "opsem/kernels/rival.hpp"
@@ -20,6 +19,7 @@ class PointwiseRun : public Executable {
     const Slots operands(call, assembler);
     for (std::size_t index = 0; index < operands.all.size() && index < max_loop_inputs; ++index) {
       const Slot& slot = slots_.emplace_back(operands.all[index]);
+      singles_.emplace_back(nullptr, slot.dtype, Shape());
       if (slot.kind == Slot::Kind::tensor) pipeline_.inputs[index] = slot.conversion;
     }
     assembler.watch_hazards(pipeline_, call.context());
@@ -38,11 +38,12 @@ class PointwiseRun : public Executable {
     pipeline_.loop = has_rival ? &compare_rivals : rivals_.tail.loop;
     state_ = has_rival ? &rivals_ : rivals_.tail.state;
     pipeline_.unspecified = pipeline_.unspecified | hazard_if(has_rival, Hazard::depends_on_position);
+    lenient_ = pipeline_;
+    lenient_.refused = Hazard::none;
   }
 
   Status run(Span<View> inputs, Span<MutableView> outputs, const RunOptions& options) const override {
     std::uint64_t numbers[max_loop_inputs];
-    std::optional<View> singles[max_loop_inputs];
     Placed placed[max_loop_inputs];
     Hazard of_scalars = Hazard::none;
     for (std::size_t index = 0; index < slots_.size(); ++index) {
@@ -51,7 +52,7 @@ class PointwiseRun : public Executable {
         placed[index] = {inputs[slot.input], slot.axis};
       } else {
         of_scalars = of_scalars | read_single(slot, inputs, numbers[index]);
-        placed[index] = {singles[index].emplace(&numbers[index], slot.dtype, Shape()), 0};
+        placed[index] = {singles_[index], 0, &numbers[index]};
       }
     }
     if (any(of_scalars & pipeline_.refused))
@@ -61,16 +62,15 @@ class PointwiseRun : public Executable {
 
     if (y_test_.loop != nullptr) {
       const View& y = *placed[1].view;
-      const Finding found = walk(y_test_, {{y, 0}}, {nullptr, y.dtype, y.shape}, {}).first_refused;
+      const Finding found =
+          walk(y_test_, {{y, 0, placed[1].data}}, {nullptr, y.dtype, y.shape}, {}).first_refused;
       if (any(found.hazard))
         return refused(refusal_for(found.hazard), name_of(found.hazard), " at index ",
                        coordinates_of(found.position, y.shape), " of y");
     }
 
     const bool all_unspecified = overhangs_ || any(of_scalars & pipeline_.unspecified);
-    std::optional<Pipeline> lenient;
-    if (all_unspecified) lenient.emplace(pipeline_).refused = Hazard::none;
-    const auto findings = walk(lenient ? *lenient : pipeline_, {placed, slots_.size()}, outputs[0],
+    const auto findings = walk(all_unspecified ? lenient_ : pipeline_, {placed, slots_.size()}, outputs[0],
                                walk_options(options, state_));
     if (!all_unspecified) return report(findings, outputs[0].shape);
     if (!overhangs_) return report_all_unspecified(outputs, options, name_of(of_scalars));
@@ -134,8 +134,10 @@ class PointwiseRun : public Executable {
   }
 
   Vector<Slot> slots_;
+  Vector<View> singles_;  ///< each slot as one number, without its data
   Pipeline pipeline_;
-  Pipeline y_test_;  ///< only for an empty result, which has no element to meet it
+  Pipeline lenient_;  ///< refuses nothing, for a result that is unspecified throughout
+  Pipeline y_test_;   ///< only for an empty result, which has no element to meet it
   void* state_ = nullptr;
   Chain usual_;
   Chain other_;
