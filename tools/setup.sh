@@ -6,6 +6,7 @@ build=${OPSEM_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build libxtensor-dev libxsimd-dev libcli11-dev nlohmann-json3-dev)
 test_packages=(doctest-dev libgtest-dev libgmock-dev libgemmlowp-dev libdnnl-dev qemu-user)
+bench_packages=(libbenchmark-dev libgemmlowp-dev libdivide-dev)
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { echo "opsem: $*" >&2; }
@@ -65,13 +66,4 @@ build_target() {
   [[ $(ninja -C "$build" -n "$1" 2>&1) == *"no work to do"* ]] && return
   say "building"
   ninja -C "$build" -j "$cores" "$1" >&2 || give_up "the build failed"
-}
-
-# make_python_environment FOLDER REQUIREMENTS: only if it is missing or was made from other requirements.
-make_python_environment() {
-  cmp -s "$2" "$1/requirements.txt" && return
-  say "installing $(paste -sd ' ' "$2")"
-  python3 -m venv --clear "$1" >&2 || give_up "python3 with its venv module is needed"
-  "$1/bin/pip" install --quiet --requirement "$2" >&2 || give_up "pip failed"
-  cp "$2" "$1/requirements.txt"
 }

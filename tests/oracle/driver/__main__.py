@@ -9,7 +9,6 @@ import numpy as np
 
 from driver.converters import show_one, survey
 from driver.errors import OracleError
-from driver.layer_files import save_layers
 from driver.live import live
 from driver.lowering import compare_lowerings, groups, record_lowerings
 from driver.model import compare_layers, trace_model
@@ -54,7 +53,6 @@ def parse_arguments() -> argparse.Namespace:
     model.add_argument("--environment", default="tflite", help="tflite (the default), litert, or a release")
     model.add_argument("--backend", choices=BACKENDS, default=BACKENDS[0])
     model.add_argument("--seed", type=int, default=0, help="of the model's inputs")
-    model.add_argument("--save", type=Path, metavar="FOLDER", help="write and time the layers instead")
     purpose = "put hard inputs through OpenVINO's Paddle front end and Paddle2ONNX"
     converters = modes.add_parser("converters", help=purpose, description=purpose)
     converters.add_argument("operators", nargs="*", help="such as paddle.round; by default, all")
@@ -86,12 +84,9 @@ def parse_arguments() -> argparse.Namespace:
 def run_model(arguments: argparse.Namespace) -> bool:
     _, environment = select([arguments.environment])[-1]
     backend, seed = arguments.backend, arguments.seed
-    trace = trace_model(environment, arguments.file, backend, seed, timed=arguments.save is not None)
+    trace = trace_model(environment, arguments.file, backend, seed)
     print(f"{environment.name}, {backend}, seed {seed}")
-    if arguments.save is None:
-        return compare_layers(environment, trace)
-    save_layers(environment, trace, arguments.save)
-    return True
+    return compare_layers(environment, trace)
 
 
 def run_converters(arguments: argparse.Namespace) -> bool:

@@ -19,14 +19,14 @@ FRAMEWORKS = ("tflite", "litert")
 COLUMNS = ("layers", "failed", "compared", "differing", "unspecified")
 
 
-def trace_model(environment: Environment, path: Path, backend: str, seed: int, *, timed: bool) -> Trace:
+def trace_model(environment: Environment, path: Path, backend: str, seed: int) -> Trace:
     if environment.framework not in FRAMEWORKS:
         raise OracleError(f"{environment.name} does not run .tflite files; {' and '.join(FRAMEWORKS)} do")
     model = path.resolve(strict=True)
     environment.install()
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder) / "trace.pickle"
-        arguments = [environment.framework, str(model), backend, str(seed), str(result), *["timed"] * timed]
+        arguments = [environment.framework, str(model), backend, str(seed), str(result)]
         process = subprocess.run(
             [environment.interpreter, "-s", "-m", "runners.tflite_layers", *arguments],
             env={**os.environ, "PYTHONPATH": str(ORACLE_FOLDER)},

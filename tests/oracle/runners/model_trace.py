@@ -13,7 +13,6 @@ class Layer:
     id: str
     call: Call
     output: Tensor
-    seconds: float | None = None  # Of the reference kernel alone, on one thread.
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import ExitStack
 from ctypes import byref, c_char_p, c_int, c_int64, c_void_p
 from functools import lru_cache
-from typing import Any, Iterator, Mapping, Sequence
+from typing import Any, Callable, Iterator, Mapping, Sequence
 
 from runners.protocol import Tensor
 
@@ -25,6 +25,8 @@ CPU_ENGINE = IN_ORDER_STREAM = ANY_FORMAT = 1
 IMPLEMENTATION_QUERY, ARGUMENT_QUERY = 8, 255
 ALLOCATE = c_void_p(-1)
 MAX_RANK = 12
+
+Step = Callable[[], None]
 
 
 class StatusError(Exception):
@@ -95,29 +97,33 @@ class Context(ExitStack):
             if self._library.dnnl_primitive_desc_next_impl(descriptor):
                 return
 
-    def execute(self, descriptor: c_void_p, tensors: Mapping[int, Tensor]) -> None:
-        """Fills `tensors[DST]`. Operands are reordered to the primitive's layouts, and the result back."""
+    def prepare(self, descriptor: c_void_p, tensors: Mapping[int, Tensor]) -> tuple[Step, Step]:
+        """Reorders the operands. One step runs the primitive, and the other fills `tensors[DST]`."""
         plain = {number: self._view(tensor) for number, tensor in tensors.items()}
         memories, layouts = dict(plain), {}
         for number in (SRC, WEIGHTS, DST):
             address = self._library.dnnl_primitive_desc_query_md(descriptor, ARGUMENT_QUERY, number)
             layouts[number] = c_void_p(address)
             memories[number] = self.create("memory", "memory_create", layouts[number], self.engine, ALLOCATE)
-            self._reorder(self.layout(tensors[number]), plain[number], layouts[number], memories[number])
-        self._run(descriptor, memories)
-        self._reorder(layouts[DST], memories[DST], self.layout(tensors[DST]), plain[DST])
+            self._reorder(self.layout(tensors[number]), plain[number], layouts[number], memories[number])()
+        fetch = self._reorder(layouts[DST], memories[DST], self.layout(tensors[DST]), plain[DST])
+        return self._bound(descriptor, memories), fetch
 
     def _view(self, tensor: Tensor) -> c_void_p:
         data = c_void_p(tensor.array.ctypes.data)
         return self.create("memory", "memory_create", self.layout(tensor), self.engine, data)
 
-    def _reorder(self, layout: c_void_p, source: c_void_p, new_layout: c_void_p, target: c_void_p) -> None:
+    def _reorder(self, layout: c_void_p, source: c_void_p, new_layout: c_void_p, target: c_void_p) -> Step:
         arguments = layout, self.engine, new_layout, self.engine, None
         descriptor = self.create("primitive_desc", "reorder_primitive_desc_create", *arguments)
-        self._run(descriptor, {SRC: source, DST: target})
+        return self._bound(descriptor, {SRC: source, DST: target})
 
-    def _run(self, descriptor: c_void_p, memories: Mapping[int, c_void_p]) -> None:
+    def _bound(self, descriptor: c_void_p, memories: Mapping[int, c_void_p]) -> Step:
         primitive = self.create("primitive", "primitive_create", descriptor)
         arguments = (Argument * len(memories))(*(Argument(*item) for item in memories.items()))
-        self.invoke("primitive_execute", primitive, self._stream, len(memories), arguments)
-        self.invoke("stream_wait", self._stream)
+
+        def run() -> None:
+            self.invoke("primitive_execute", primitive, self._stream, len(memories), arguments)
+            self.invoke("stream_wait", self._stream)
+
+        return run

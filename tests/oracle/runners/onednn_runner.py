@@ -72,11 +72,18 @@ def quantization_arguments(call: Call, tensors: Mapping[int, Tensor]) -> dict[in
     return arguments
 
 
-def describe(context: Context, call: Call, tensors: Mapping[int, Tensor], attributes: Any) -> c_void_p:
+def describe(
+    context: Context,
+    call: Call,
+    tensors: Mapping[int, Tensor],
+    attributes: Any,
+    chooses_weights: bool = False,
+) -> c_void_p:
     # On NCHW itself a convolution has only slow paths, so oneDNN's users let it choose the layouts.
     plain = call.name == "matmul" or call.backend == "ref"
+    is_plain = {SRC: plain, WEIGHTS: plain and not chooses_weights, BIAS: True, DST: plain}
     layouts = [
-        context.layout(tensors[number], plain or number == BIAS) if number in tensors else None
+        context.layout(tensors[number], is_plain[number]) if number in tensors else None
         for number in (SRC, WEIGHTS, BIAS, DST)
     ]
     if call.name == "matmul":
@@ -88,22 +95,30 @@ def describe(context: Context, call: Call, tensors: Mapping[int, Tensor], attrib
     return context.create("primitive_desc", function, context.engine, *arguments, attributes)
 
 
+def describe_quantized(
+    context: Context, call: Call, tensors: dict[int, Tensor], chooses_weights: bool = False
+) -> c_void_p:
+    """Adds the scales and zero points to `tensors`."""
+    attributes = context.create("primitive_attr", "primitive_attr_create")
+    for number, (values, mask) in quantization_arguments(call, tensors).items():
+        kind = "scales" if number & SCALES else "zero_points"
+        context.invoke(f"primitive_attr_set_{kind}_mask", attributes, number % SCALES, mask)
+        tensors[number] = values
+    return describe(context, call, tensors, attributes, chooses_weights)
+
+
 def run(call: Call) -> list[Tensor]:
     tensors = operands(call)
     with Context(ISA_BY_BACKEND[call.backend]) as context:
         # A status does not say what is wrong, so the operands are tried before the attributes join them.
         with refusals({"invalid_arguments": "shape", "unimplemented": "dtype"}):
             describe(context, call, tensors, None)
-        attributes = context.create("primitive_attr", "primitive_attr_create")
         with refusals({"invalid_arguments|unimplemented": "attribute"}):
-            for number, (values, mask) in quantization_arguments(call, tensors).items():
-                kind = "scales" if number & SCALES else "zero_points"
-                context.invoke(f"primitive_attr_set_{kind}_mask", attributes, number % SCALES, mask)
-                tensors[number] = values
-            descriptor = describe(context, call, tensors, attributes)
+            descriptor = describe_quantized(context, call, tensors)
         names = context.implementations(descriptor)
         if call.backend == "ref" and not any(name.startswith("ref") for name in names):
             raise RuntimeError("no reference implementation takes this call")
         if tensors[DST].array.size:
-            context.execute(descriptor, tensors)
+            for step in context.prepare(descriptor, tensors):
+                step()
     return [Tensor.of(tensors[DST].array)]

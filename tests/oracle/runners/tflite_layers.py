@@ -1,6 +1,6 @@
 """Splits a model into layers, each with the tensors that the interpreter gave it and got from it.
 
-python -m runners.tflite_layers FRAMEWORK MODEL BACKEND SEED RESULT [timed] pickles a `Trace` into RESULT.
+python -m runners.tflite_layers FRAMEWORK MODEL BACKEND SEED RESULT pickles a `Trace` into RESULT.
 """
 
 from __future__ import annotations
@@ -8,7 +8,6 @@ from __future__ import annotations
 import importlib
 import pickle
 import sys
-import timeit
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +21,6 @@ from runners.tflite_format import OPTIONS, output_attributes
 from runners.tflite_runtime import Runtime
 
 TYPES = ("int8", "uint8", "int16", "int32", "int64", "float32")
-TIMED_RUNS = 5
 
 
 def trace(runtime: Runtime, framework: str, content: bytes, backend: str, seed: int) -> Trace:
@@ -57,11 +55,6 @@ def trace(runtime: Runtime, framework: str, content: bytes, backend: str, seed: 
     return Trace(layers, dict(skipped))
 
 
-def reference_seconds(runtime: Runtime, call: Call) -> float:
-    interpreter = runtime.prepared(replace(call, backend="reference"))
-    return min(timeit.repeat(interpreter.invoke, number=1, repeat=TIMED_RUNS))
-
-
 def _random_input(rng: np.random.Generator, details: dict[str, Any]) -> Any:
     dtype, shape = np.dtype(details["dtype"]), details["shape"]
     if dtype.kind == "f":
@@ -78,15 +71,12 @@ def _is_quantized(runtime: Runtime, graph: Any, operator: Any) -> bool:
     return is_plain and any(runtime.format.quantization(each) for each in (tensors[0], tensors[-1]))
 
 
-def main(framework: str, model: str, backend: str, seed: str, result: str, timed: str = "") -> None:
+def main(framework: str, model: str, backend: str, seed: str, result: str) -> None:
     runtime = importlib.import_module(f"runners.{framework}_runner").RUNTIME
     content = Path(model).read_bytes()
     if content[4:8] != b"TFL3":
         sys.exit("it is not a .tflite file")
     found = trace(runtime, framework, content, backend, int(seed))
-    if timed:
-        layers = [replace(each, seconds=reference_seconds(runtime, each.call)) for each in found.layers]
-        found = replace(found, layers=layers)
     Path(result).write_bytes(pickle.dumps(found))
 
 

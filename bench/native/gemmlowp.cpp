@@ -1,12 +1,18 @@
-#include "gemmlowp_peer.hpp"
+// Double rounding to int8 by gemmlowp's AVX2 primitives.
+#include <cstddef>
+#include <cstdint>
 
 #define GEMMLOWP_ENABLE_AVX2
 #include <gemmlowp/fixedpoint/fixedpoint.h>
 
-namespace opsem::bench {
-
-void gemmlowp_requantize(const std::int32_t* accumulators, std::int8_t* out, std::size_t count,
-                         std::int32_t mantissa, int right_shift, std::int32_t zero_point) {
+/// The second input is the mantissa, the right shift and the zero point. `count` is a multiple of 32.
+extern "C" void gemmlowp_requantize(const void* const* inputs, void* output, std::size_t count) {
+  const auto* const accumulators = static_cast<const std::int32_t*>(inputs[0]);
+  const auto* const parameters = static_cast<const std::int32_t*>(inputs[1]);
+  const std::int32_t mantissa = parameters[0];
+  const int right_shift = parameters[1];
+  const std::int32_t zero_point = parameters[2];
+  auto* const out = static_cast<std::int8_t*>(output);
   const auto rescaled = [&](std::size_t index) {
     const __m256i lanes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(accumulators + index));
     const __m256i high = gemmlowp::SaturatingRoundingDoublingHighMul(lanes, gemmlowp::Dup<__m256i>(mantissa));
@@ -21,5 +27,3 @@ void gemmlowp_requantize(const std::int32_t* accumulators, std::int8_t* out, std
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(out + index), _mm256_permutevar8x32_epi32(bytes, order));
   }
 }
-
-}  // namespace opsem::bench

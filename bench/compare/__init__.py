@@ -1,0 +1,1 @@
+"""Times opsem beside its peers. See docs/performance.md."""
