@@ -3,14 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from compare import peers
 from compare.arrays import SIZES, aligned, empty, floats, integers
-from compare.contest import Contest
+from compare.contest import Contest, Runner
 from compare.native import LIBRARY, as_limit, c_kernel, opsem
+
+
+def _a_tenth_ten_times(inputs: list[NDArray[Any]], out: NDArray[Any]) -> Runner:
+    count = out.size // 10
+    tenth = opsem("numpy.floor_divide", [each[:count] for each in inputs], out[:count])
+    return Runner("opsem, 1.6 million ten times", lambda repeats: tenth.run(10 * repeats), None)
 
 
 def division() -> Iterator[Contest]:
@@ -23,11 +31,7 @@ def division() -> Iterator[Contest]:
             yield Contest(f"{work}, with a new plan", each_time, peers.numpy(np.floor_divide, inputs, out))
         if count == 16_000_000:
             yield Contest(work, ours, as_limit(c_kernel("a plain add", LIBRARY.plain_add, inputs, out)), 0.8)
-            tenth = opsem("numpy.floor_divide", [each[: count // 10] for each in inputs], out[: count // 10])
-            ten_times = as_limit(tenth, "opsem, 1.6 million ten times")
-            yield Contest(
-                work, ours, replace(ten_times, run=lambda repeats, run=tenth.run: run(10 * repeats))
-            )
+            yield Contest(work, ours, _a_tenth_ten_times(inputs, out))
         if count != 65_536:
             continue
         yield Contest(work, ours, peers.pytorch(partial(torch.div, rounding_mode="floor"), inputs, out))
@@ -72,13 +76,14 @@ def broadcast() -> Iterator[Contest]:
 
 def arithmetic() -> Iterator[Contest]:
     x, y = floats(65_536), floats(65_536)
-    for function, inputs in [
+    calls: list[tuple[Any, list[NDArray[Any]]]] = [
         (np.add, [x, y]),
         (np.add, [aligned(x, np.float16), aligned(y, np.float16)]),
         (np.less, [x, y]),
         (np.clip, [x, np.array(-1, np.float32), np.array(1, np.float32)]),
         (np.rint, [x]),
-    ]:
+    ]
+    for function, inputs in calls:
         out = empty(x.shape, bool if function is np.less else inputs[0].dtype)
         ours = opsem(f"numpy.{function.__name__}", inputs, out)
         yield Contest(

@@ -95,6 +95,6 @@ def c_kernel(name: str, function: Any, inputs: Sequence[NDArray[Any]], out: NDAr
     return runner_into(name, run, out)
 
 
-def as_limit(runner: Runner, name: str | None = None) -> Runner:
+def as_limit(runner: Runner) -> Runner:
     """For a peer that does other work, so that its output is not compared."""
-    return replace(runner, name=name or runner.name, result=None)
+    return replace(runner, result=None)

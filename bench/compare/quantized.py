@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from ml_dtypes import bfloat16
+from numpy.typing import NDArray
 from onnx import helper
 
 from compare import peers
@@ -42,7 +44,7 @@ def requantization() -> Iterator[Contest]:
 def conversion() -> Iterator[Contest]:
     x, scale = floats(65_536), float(np.float32(0.02))
     work, out = "float32 to int8, 65,536", empty(x.shape, np.int8)
-    constants = [np.array(scale, np.float32), np.array(ZERO_POINT, np.int8)]
+    constants: list[NDArray[Any]] = [np.array(scale, np.float32), np.array(ZERO_POINT, np.int8)]
     ours = opsem("onnxruntime.QuantizeLinear", [x, *constants], out, has_weights=True)
     yield Contest(work, ours, peers.onnx_runtime("QuantizeLinear", [x], out, constants), 1)
     attrs = {"output_scale": scale, "output_zero_point": ZERO_POINT, "output_dtype": "int8"}
@@ -68,7 +70,15 @@ def matmul() -> Iterator[Contest]:
         )
         scales = [np.array(scale, np.float32) for scale in (1 / 64, 1 / 64, length / 512)]
         middle = np.array(128, np.uint8)
-        constants = [scales[0], middle, weights, scales[1], np.array(0, np.int8), scales[2], middle]
+        constants: list[NDArray[Any]] = [
+            scales[0],
+            middle,
+            weights,
+            scales[1],
+            np.array(0, np.int8),
+            scales[2],
+            middle,
+        ]
         ours = opsem("onnxruntime.QLinearMatMul", [x, *constants], out, has_weights=True)
         yield Contest(work, ours, peers.onnx_runtime("QLinearMatMul", [x], out, constants), 0.9)
 
