@@ -79,6 +79,11 @@ if(TARGET GTest::gtest_main)
   add_test(NAME gtest_adapter COMMAND opsem_gtest_tests)
 endif()
 
+# tests/fuzz/run builds this with libFuzzer. The target gives it a compile command, for the linter.
+add_library(opsem_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(opsem_fuzz PRIVATE opsem::compiled nlohmann_json::nlohmann_json)
+opsem_own_target(opsem_fuzz)
+
 add_subdirectory(sanitized)
 add_subdirectory(layout)
 add_subdirectory(consumer)
