@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build=${OPSEM_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build libxtensor-dev libxsimd-dev libcli11-dev nlohmann-json3-dev)
-test_packages=(doctest-dev libgtest-dev libgmock-dev libgemmlowp-dev libdnnl-dev qemu-user)
+test_packages=(doctest-dev libgtest-dev libgmock-dev libgemmlowp-dev libdnnl-dev qemu-user git pkg-config)
 bench_packages=(libbenchmark-dev libgemmlowp-dev libdivide-dev)
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 

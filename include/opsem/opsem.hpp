@@ -3,5 +3,6 @@
 #pragma once
 
 #include "opsem/check/compare.hpp"
+#include "opsem/core/float_environment.hpp"
 #include "opsem/frameworks/catalog.hpp"
 #include "opsem/frameworks/declarations.hpp"

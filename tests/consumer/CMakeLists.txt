@@ -1,5 +1,5 @@
 # Outside builds: each way of depending on opsem, and a program whose units differ in their -m flags.
-foreach(way IN ITEMS find_package add_subdirectory FetchContent)
+foreach(way IN ITEMS find_package cpack add_subdirectory FetchContent pkg-config include_path)
   add_test(NAME consumer_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build.sh ${way} ${PROJECT_SOURCE_DIR})
   set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endforeach()

@@ -1,4 +1,4 @@
-# Installs the headers, and the package that find_package(opsem) reads.
+# Installs the headers, and what find_package and pkg-config read. `cpack` makes an archive of the same.
 include(CMakePackageConfigHelpers)
 
 set(opsem_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/opsem)
@@ -17,3 +17,13 @@ write_basic_package_version_file(opsem-config-version.cmake COMPATIBILITY AnyNew
 install(FILES tools/cmake/opsem-config.cmake tools/cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/opsem-config-version.cmake
         DESTINATION ${opsem_package_dir})
+
+# Relative to the file itself, so that the installed tree can move.
+file(RELATIVE_PATH opsem_headers_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(tools/cmake/opsem.pc.in opsem.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/opsem.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
+if(opsem_is_top_level)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()
