@@ -66,7 +66,7 @@ TEST_CASE("a residual block lowers to int8 on each target, and runs in tiles") {
   for (const LayerGroup& group : on_chip.groups()) CHECK(group.is_local());
   CHECK(std::memcmp(on_chip.evaluate(net.sample)->at(0).data(), global.data(), global.size_bytes()) == 0);
 
-  const TiledPlan small = *plan_tiles(graph, {64, 16 << 10, 64});
+  const TiledPlan small = *plan_tiles(graph, {64, 8 << 10, 64});
   CHECK(std::any_of(small.groups().begin(), small.groups().end(), [](const LayerGroup& group) {
     return group.tiles.size() >= 4 && group.has_halo() && group.steps.size() >= 2;
   }));

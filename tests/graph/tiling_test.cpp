@@ -41,7 +41,7 @@ TEST_CASE("a residual block of 56x56x64 is one group, whole on BM1684X and in ti
   const Tensors inputs = {noise(dice, graph.inputs[0].type)};
   const Tensors whole = as_operator(graph)->evaluate(inputs).value();
   for (const auto& [text, least_tiles] :
-       {std::pair("bm1684x", 1U), {"bm1684x,lane_bytes=8KiB", 4U}, {"cv182x", 8U}}) {
+       {std::pair("bm1684x", 1U), {"bm1684x,lane_bytes=4KiB", 4U}, {"cv182x,lane_bytes=21KiB", 8U}}) {
     const TiledPlan plan = plan_tiles(graph, parse_local_memory(text).value()).value();
     INFO(to_string(plan));
     REQUIRE(plan.groups().size() == 1);
@@ -56,7 +56,7 @@ TEST_CASE("a residual block of 56x56x64 is one group, whole on BM1684X and in ti
 
 TEST_CASE("a plan tells each value's box, halo and padding") {
   Dice dice(2);
-  const TiledPlan plan = plan_tiles(residual_block({1, 4, 24, 24}, dice), {4, 4200, 8}).value();
+  const TiledPlan plan = plan_tiles(residual_block({1, 4, 24, 24}, dice), {4, 1600, 8}).value();
   const LayerGroup& group = plan.groups().at(0);
   REQUIRE(to_string(group.parts) == "[1,1,2,1]");
   const GroupTile& lower = group.tiles[1];
@@ -104,7 +104,7 @@ TEST_CASE("a group recomputes at most half of a value again along an axis") {
   Dice dice(4);
   const Graph graph = residual_block({1, 4, 24, 24}, dice);
   std::set<std::size_t> group_counts;
-  for (std::int64_t bytes = 4000; bytes > 400; bytes = bytes * 4 / 5) {
+  for (std::int64_t bytes = 1600; bytes > 150; bytes = bytes * 4 / 5) {
     const TiledPlan plan = plan_tiles(graph, {4, bytes, 8}).value();
     group_counts.insert(plan.groups().size());
     for (const LayerGroup& group : plan.groups()) {
@@ -121,7 +121,7 @@ TEST_CASE("a group recomputes at most half of a value again along an axis") {
 TEST_CASE("a run allocates nothing, and its intermediates live in the arena") {
   Dice dice(5);
   const Graph graph = residual_block({1, 4, 24, 24}, dice);
-  const TiledPlan plan = plan_tiles(graph, {4, 4200, 8}).value();
+  const TiledPlan plan = plan_tiles(graph, {4, 1600, 8}).value();
   CHECK(plan.scratch_bytes() == 0);
   const Tensor x = noise(dice, plan.inputs()[0]);
   Tensor y = Tensor::zeros(plan.outputs()[0]).value();
@@ -141,7 +141,7 @@ TEST_CASE("a run allocates nothing, and its intermediates live in the arena") {
   CHECK(std::count(results, results + y.size(), 77) == 4 * 24 * 24);
 
   CHECK(told(plan.run({x.view()}, {y.mutable_view()}, {arena.data, arena.bytes - 1})) ==
-        "invalid: the plan needs an arena of 16800 bytes, and has 16799");
+        "invalid: the plan needs an arena of 6400 bytes, and has 6399");
   CHECK(told(plan.run({x.view()}, {y.mutable_view()}, {nullptr, arena.bytes})) == Mentions{"and has 0"});
   CHECK(told(plan.run({y.view()}, {y.mutable_view()}, arena)) == Mentions{"overlaps input 0"});
   CHECK(told(plan.evaluate({tensor("[1]")}).status()) == Mentions{"input 0: the plan needs int8[1,4,24,24]"});

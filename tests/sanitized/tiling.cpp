@@ -159,16 +159,16 @@ int check_networks() {
 
 int check_shortfalls() {
   Dice dice(1);
-  const Tensor x = noise(dice, {DType::int8, {1, 12, 12, 8}, Quantization(1)});
+  // It is the weights too, which a run must then pack in its scratch.
+  const Tensor x = noise(dice, {DType::int8, {8, 3, 3, 8}, Quantization(1)});
   const Graph graph = {
       {{"x", x.type()}},
-      {{"w", noise(dice, {DType::int8, {8, 3, 3, 8}, Quantization(1)})},
-       {"b", noise(dice, {DType::int32, {8}})}},
+      {{"b", noise(dice, {DType::int32, {8}})}},
       {{find_few(*parse_operator_name("tflite.CONV_2D(stride_h=1,stride_w=1,output_scale=512)")).value(),
-        {"x", "w", "b"},
+        {"x", "x", "b"},
         {"y"}}},
       {"y"}};
-  const TiledPlan plan = plan_tiles(graph, {4, 1024, 8}).value();
+  const TiledPlan plan = plan_tiles(graph, {4, 2048, 8}).value();
   int faults = is_caught(plan, x, Shortfall::none) ? 1 : 0;
   for (const Shortfall shortfall : {Shortfall::scratch, Shortfall::buffer, Shortfall::arena})
     faults += is_caught(plan, x, shortfall) ? 0 : 1;
