@@ -95,7 +95,7 @@ TEST_CASE("diff finds a difference in shape, in type, in refusal and in what is 
 
 TEST_CASE("diff varies open attributes, and carries them to a side that takes them as inputs") {
   const DiffReport report = report_of("torch.quantize_per_tensor", "onnx.QuantizeLinear", on(dtypes::all));
-  const Difference& difference = report.difference.value();
+  const Discrepancy& difference = report.difference.value();
   CHECK(to_string(difference.causes.at(0)) ==
         "scaling: multiplication by the reciprocal against division by the scale");
   CHECK(diffing::has_name(report.coverage.attributes, "output_scale"));

@@ -21,6 +21,15 @@ foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include \"${header}\"\n")
   target_sources(opsem_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
 endforeach()
+# And all compile together, with the declarations last, where any name that clashes with their words shows.
+list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+set(declarations ${includes})
+list(FILTER includes INCLUDE REGEX "opsem/(core|rules|simd|kernels|op|graph|check|io|adapters)/")
+string(JOIN "" everything ${includes} ${declarations})
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${everything}")
+target_sources(opsem_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+# This spares each header that uses the catalog from parsing all the declarations.
+target_compile_definitions(opsem_headers_alone PRIVATE OPSEM_COMPILED)
 target_link_libraries(opsem_headers_alone PRIVATE opsem::opsem nlohmann_json::nlohmann_json doctest::doctest
                                                   $<TARGET_NAME_IF_EXISTS:GTest::gtest>)
 if(TARGET OpenMP::OpenMP_CXX)

@@ -59,7 +59,7 @@ class Inquiry {
       if (const Status status = sweep(); !status) return status;
     }
     if (search_.has_difference()) {
-      Difference& difference = report().difference.emplace(search_.smallest_difference());
+      Discrepancy& difference = report().difference.emplace(search_.smallest_difference());
       difference.causes = causes_of(difference);
       if (difference.causes.empty())
         difference.causes = {

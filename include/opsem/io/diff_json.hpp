@@ -51,7 +51,7 @@ inline Json causes_json(const Causes& causes) {
   return list;
 }
 
-inline void add_difference_json(const Difference& difference, Json& json) {
+inline void add_difference_json(const Discrepancy& difference, Json& json) {
   const auto as_case = [](const std::string& id, const DiffCall& call) {
     return case_json(id, call.op, call.inputs, call.reply);
   };

@@ -132,12 +132,12 @@ inline Causes causes_between(DifferenceKind kind, const Steps& a, const Steps& b
   return causes;
 }
 
-inline Causes causes_of(const Difference& difference) {
+inline Causes causes_of(const Discrepancy& difference) {
   if (difference.b.op.is_open()) return {};  // it refuses the attributes that would have closed it
   return causes_between(difference.kind, steps_of(difference.a), steps_of(difference.b));
 }
 
-inline Causes other_rules_of(const Difference& difference) {
+inline Causes other_rules_of(const Discrepancy& difference) {
   const bool has_graph = graph_of(difference.a.op) != nullptr || graph_of(difference.b.op) != nullptr;
   if (has_graph || difference.b.op.is_open()) return {};
   return CauseFinder(difference.a, difference.b).other_options(difference.causes);

@@ -74,7 +74,7 @@ inline std::string to_string(const Cause& cause) {
   return detail::concat(cause.aspect, ": ", cause.a, is_long ? "; against " : " against ", cause.b);
 }
 
-struct Difference {
+struct Discrepancy {
   DifferenceKind kind;
   DiffCall a;
   DiffCall b;
@@ -123,7 +123,7 @@ inline std::uint64_t count_compared(const Coverage& coverage) {
 
 struct DiffReport {
   DiffVerdict verdict = DiffVerdict::no_difference_found;
-  std::optional<Difference> difference = {};
+  std::optional<Discrepancy> difference = {};
   std::string proof = {};  ///< why they are equal, and where
   Coverage coverage = {};
   DTypeSet differing_types = {};  ///< of the main input, where B has outputs

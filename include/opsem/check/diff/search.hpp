@@ -81,7 +81,7 @@ class Search {
   }
 
   /// The most telling difference, made as small as it can be while it stays of its kind.
-  Difference smallest_difference() const {
+  Discrepancy smallest_difference() const {
     const Rank rank = best_->first;
     const Trial& found = best_->second;
     const auto still_differs = [&](const Trial& trial) {

@@ -107,7 +107,7 @@ class Lines {
   std::string_view last_;
 };
 
-inline void add_difference(const Difference& difference, Lines& lines) {
+inline void add_difference(const Discrepancy& difference, Lines& lines) {
   const std::string inputs[] = {inputs_text(difference.a), inputs_text(difference.b)};
   const bool are_shared = std::equal(difference.a.inputs.begin(), difference.a.inputs.end(),
                                      difference.b.inputs.begin(), difference.b.inputs.end(), same_tensor);

@@ -65,7 +65,7 @@ inline std::string reply_text(const Reply& reply) {
   return reply.status ? concat("gives ", joined(outputs, " and ")) : "leaves it unspecified";
 }
 
-inline std::string counterexample_text(const Difference& difference) {
+inline std::string counterexample_text(const Discrepancy& difference) {
   const DiffCall& a = difference.a;
   const DiffCall& b = difference.b;
   Names inputs;

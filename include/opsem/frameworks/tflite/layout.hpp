@@ -27,6 +27,7 @@ inline constexpr auto reshape = group(layout_op, ReshapeZero::literal);
 inline constexpr auto constant_pad =
     group(layout_op, list_types(int32 | int64), layout_ranks(0, 5), PadMode::constant, PadList::pairs,
           ListShape::two_columns, PadValueInput::one_element,
+          optimized(PadValueInput::one_element_with_unsigned_zero),
           given(LayoutFact::negative_pad, rejected(Refusal::value, "a pad cannot be negative")));
 
 }  // namespace detail::tflite

@@ -110,7 +110,9 @@ struct PadFamily : LayoutFamily {
     run->mode = meaning.option<PadMode>({});
     run->value_input = value_input(meaning, inputs);
     run->value = value_attribute(meaning);
-    run->drops_zero_sign = meaning.option<PadValueInput>({}) == PadValueInput::scalar_with_unsigned_zero;
+    const auto value_form = meaning.option<PadValueInput>({});
+    run->drops_zero_sign = value_form == PadValueInput::scalar_with_unsigned_zero ||
+                           value_form == PadValueInput::one_element_with_unsigned_zero;
     run->copy = layout_copy(assembler, dtype, dtype, call.context.situation);
     run->fill = run->value_input != 0 ? layout_copy(assembler, dtype, dtype, Situation::side_operand)
                                       : layout_copy(assembler, DType::float64, dtype, Situation::attribute);
@@ -153,7 +155,7 @@ struct PadFamily : LayoutFamily {
     const std::size_t index = value_input(meaning, inputs);
     if (index == 0) return {};
     const Shape& shape = inputs[index].shape;
-    const bool is_scalar = meaning.option<PadValueInput>({}) != PadValueInput::one_element;
+    const bool is_scalar = meaning.option<PadValueInput>({}) < PadValueInput::one_element;
     const Status status = check_type(inputs[index].dtype, set_of(inputs[0].dtype), "the constant");
     if (is_scalar ? shape.rank() == 0 : has_list_shape(shape, ListShape::one_element)) return status;
     return status.and_also(

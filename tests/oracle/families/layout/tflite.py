@@ -33,6 +33,7 @@ def hard() -> Iterator[Question]:
             yield "TRANSPOSE", [ramp(shape), integers(entries, "int32")]
     for rank, pad in ((1, -1), (5, 1), (6, 1)):
         yield "PADV2", [ramp((1,) * rank), integers([[0, pad]] * rank, "int32"), ramp((1,))]
+    yield "PADV2", [Tensor.of([1], "float32"), integers([[1, 1]], "int32"), Tensor.of([-0.0], "float32")]
 
 
 def random(dice: Dice, rounds: int) -> Iterator[Question]:

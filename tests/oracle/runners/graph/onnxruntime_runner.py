@@ -7,18 +7,20 @@ from typing import Any
 from onnx import helper
 
 from runners import onnxruntime_runner as base
-from runners.graph.nodes import Graph
+from runners.graph.nodes import Graph, Node
 from runners.onnx_model import IR_VERSION, initializer, node_attributes
 from runners.protocol import Call, Tensor, refusals
 
 VERSION = base.VERSION
 
 
+def node_of(node: Node) -> Any:
+    attributes = {name: value for name, value in node_attributes(node.call).items() if name != "num_outputs"}
+    return helper.make_node(node.call.name, node.inputs, node.outputs, **attributes)
+
+
 def model_of(graph: Graph, inputs: list[Tensor]) -> Any:
-    nodes = [
-        helper.make_node(node.call.name, node.inputs, node.outputs, **node_attributes(node.call))
-        for node in graph.nodes
-    ]
+    nodes = [node_of(node) for node in graph.nodes]
     given = {**dict(zip(graph.inputs, inputs)), **graph.constants}
     outputs = [helper.make_empty_tensor_value_info(name) for name in graph.outputs]
     whole = helper.make_graph(nodes, "graph", [], outputs, [initializer(*each) for each in given.items()])

@@ -1,4 +1,4 @@
-"""Runs a graph on OpenVINO, with its inputs known only at run time."""
+"""Runs a graph on OpenVINO, with its inputs known only at run time, but for those that steer a resize."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ def attributes_of(call: Call) -> dict[str, Any]:
 def model_of(graph: Graph, inputs: list[Tensor]) -> Any:
     parameters = [parameter(each.shape, base.TYPES[each.dtype]) for each in inputs]
     values = {name: each.output(0) for name, each in zip(graph.inputs, parameters)}
-    for name, tensor in graph.constants.items():
+    given = dict(zip(graph.inputs, inputs))
+    resizes = any(node.call.name == "Interpolate" for node in graph.nodes)
+    steering = {name: given[name] for name in graph.inputs[1:] if resizes}
+    for name, tensor in {**steering, **graph.constants}.items():
         values[name] = ov.op.Constant(base.to_openvino(tensor)).output(0)
     for node in graph.nodes:
         factory = NodeFactory(OPSETS.get(node.call.name, "opset13"))

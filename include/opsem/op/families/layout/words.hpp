@@ -163,11 +163,17 @@ constexpr detail::Setting setting_of(PadCrop crop) {
   return detail::option("a negative pad removes", crop, texts[static_cast<std::size_t>(crop)]);
 }
 
-enum class PadValueInput : std::uint8_t { scalar, scalar_with_unsigned_zero, one_element, unread };
+enum class PadValueInput : std::uint8_t {
+  scalar,
+  scalar_with_unsigned_zero,
+  one_element,
+  one_element_with_unsigned_zero,
+  unread
+};
 
 constexpr detail::Setting setting_of(PadValueInput input) {
   constexpr std::string_view texts[] = {"0-d", "0-d; a zero loses its sign", "one element of any rank",
-                                        "not read"};
+                                        "one element of any rank; a zero loses its sign", "not read"};
   return detail::option("the constant's input", input, texts[static_cast<std::size_t>(input)]);
 }
 
