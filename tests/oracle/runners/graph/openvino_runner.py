@@ -22,6 +22,10 @@ def attributes_of(call: Call) -> dict[str, Any]:
     if call.name not in (*OPSETS, "Softmax", "Gather", "GatherElements"):
         return base.node_attributes(call)
     attributes = {name: value for name, value in call.attrs.items() if name != "num_outputs"}
+    if "kernel" in attributes:  # The factory has no default for it, and the kernels crash without.
+        attributes.setdefault("dilations", [1] * len(attributes["kernel"]))
+    if "index_element_type" in attributes:
+        attributes["index_element_type"] = base.TYPES[attributes["index_element_type"]].get_type_name()
     return {name: float(value) if name == "cube_coeff" else value for name, value in attributes.items()}
 
 
