@@ -62,9 +62,13 @@ namespace detail {
 template <class... Rule>
 struct RuleList {};
 
+/// To ask whether a list has a rule. A fold would pass clang's limit of 256 operands.
+template <class... Rule>
+struct RuleTags : Tag<Rule>... {};
+
 template <class... Known, class Rule>
 constexpr auto operator+(RuleList<Known...> /*list*/, Tag<Rule> /*rule*/) {
-  return std::conditional_t<(std::is_same_v<Known, Rule> || ...), RuleList<Known...>,
+  return std::conditional_t<std::is_base_of_v<Tag<Rule>, RuleTags<Known...>>, RuleList<Known...>,
                             RuleList<Known..., Rule>>{};
 }
 
