@@ -47,6 +47,24 @@ TEST_CASE("an operator that takes no scales reads the stored integers") {
   CHECK(shown(evaluate_values(*graph_of(op), inputs)->at("z")) == "float32[1] [1.5]");
 }
 
+TEST_CASE("a graph's tolerance follows the data that reaches its sums, at any size") {
+  const Operator op = graph(over_x_and_y(R"(
+      {"op":"onnx.Mul","inputs":["x","y"],"outputs":["product"]},
+      {"op":"onnx.ReduceSum","inputs":["product"],"outputs":["z"]})"))
+                          .value();
+  const Operator sum = find("onnx.ReduceSum").value();
+  for (const std::int64_t count : {8, 1000}) {
+    Tensor x = Tensor::zeros({DType::float32, {count}}).value();
+    Tensor product = Tensor::zeros({DType::float32, {count}}).value();
+    static_cast<float*>(x.data())[3] = 500;
+    static_cast<float*>(product.data())[3] = 4000;
+    const Tensor y = tensor("8.0");
+    const auto whole = op.tolerance({x.constant_type(), y.constant_type()}).value();
+    CHECK(whole.value().absolute == sum.tolerance({product.constant_type()}).value().value().absolute);
+  }
+  CHECK(!graph(through_float)->tolerance({{DType::int32, {2}}, {DType::int32, {2}}}).value());
+}
+
 TEST_CASE("a graph's plan allocates nothing") {
   const int x[] = {-3, 3};
   const int y[] = {2, 2};

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -27,7 +29,7 @@ struct GraphFamily {
     for (TensorType& output : inference.outputs) output.constant.reset();
     for (std::size_t node = 0; node < self.graph.nodes.size(); ++node) {
       const Operator& op = self.graph.nodes[node].op;
-      add_costs(op, read_by(op, slots->types, self.wiring.node_inputs[node]), inference);
+      add_flops(op, read_by(op, slots->types, self.wiring.node_inputs[node]), inference);
     }
     return inference;
   }
@@ -39,15 +41,31 @@ struct GraphFamily {
     return slots ? GraphRun::prepare(self.graph, self.wiring, slots->types) : slots.status();
   }
 
-  /// The nodes' tolerances add up, which is a bound as long as no later node magnifies an error.
-  static void add_costs(const Operator& op, const TensorTypes& inputs, Inference& total) {
+  /// A sum's bound depends on its inputs' data, so an approximate graph is run as far as constants allow.
+  static std::optional<Tolerance> tolerance(const Meaning& meaning, Span<TensorType> inputs) {
+    const GraphFamily& self = of(meaning);
+    if (!self.sum_of_tolerances(inputs, SlotTypes::most_steering)) return std::nullopt;
+    return self.sum_of_tolerances(inputs, INT64_MAX);
+  }
+
+  /// That is a bound as long as no later node magnifies an error.
+  std::optional<Tolerance> sum_of_tolerances(Span<TensorType> inputs, std::int64_t most_folded) const {
+    const auto slots = SlotTypes::of(graph, wiring, inputs, most_folded);
+    if (!slots) return Tolerance{0, HUGE_VAL};  // a node refuses the data
+    std::optional<Tolerance> total;
+    for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
+      const Operator& op = graph.nodes[node].op;
+      const auto own = op.tolerance(read_by(op, slots->types, wiring.node_inputs[node])).value();
+      const Tolerance before = total.value_or(Tolerance{});
+      if (own) total = {before.relative + own->relative, before.absolute + own->absolute};
+    }
+    return total;
+  }
+
+  static void add_flops(const Operator& op, const TensorTypes& inputs, Inference& total) {
     const auto flops = op.flops(inputs).value();
     const bool known = flops && total.other_flops != unknown_dim && *flops <= INT64_MAX - total.other_flops;
     total.other_flops = known ? total.other_flops + *flops : unknown_dim;
-    if (const auto own = op.tolerance(inputs).value()) {
-      const Tolerance before = total.tolerance.value_or(Tolerance{});
-      total.tolerance = {before.relative + own->relative, before.absolute + own->absolute};
-    }
   }
 
   Graph graph;
@@ -89,6 +107,7 @@ inline Result<Operator> as_operator(Graph graph, const std::string& name = "grap
   signature.runs_in_place = false;
   signature.is_elementwise = detail::is_elementwise(graph);
   family->hooks = {signature, &detail::GraphFamily::infer, &detail::GraphFamily::prepare};
+  family->hooks.tolerance = &detail::GraphFamily::tolerance;
   family->graph = std::move(graph);
   family->wiring = std::move(*wiring);
   meaning.definition = family;

@@ -71,7 +71,11 @@ inline Status check_output_count(const Node& node, std::size_t count) {
 /// need them as axes, sizes or scales. It borrows the graph's constants and the caller's.
 class SlotTypes {
  public:
-  static Result<SlotTypes> of(const Graph& graph, const Wiring& wiring, Span<TensorType> inputs) {
+  static constexpr std::int64_t most_steering = std::int64_t{2} * max_rank;  // the pads of the deepest shape
+
+  /// A value of more than `most_folded` elements is not computed.
+  static Result<SlotTypes> of(const Graph& graph, const Wiring& wiring, Span<TensorType> inputs,
+                              std::int64_t most_folded = most_steering) {
     if (const Status status = check_input_count(graph, inputs.size()); !status) return status;
     SlotTypes slots;
     for (std::size_t index = 0; index < inputs.size(); ++index) {
@@ -85,7 +89,8 @@ class SlotTypes {
       if (!graph.nodes[node].op.signature().is_elementwise) last_reader = node;
     }
     for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
-      const Status status = slots.add(graph.nodes[node], wiring.node_inputs[node], node < last_reader);
+      const Status status =
+          slots.add(graph.nodes[node], wiring.node_inputs[node], node < last_reader ? most_folded : -1);
       if (!status) return status.within(node_label(graph, node));
     }
     return slots;
@@ -94,18 +99,16 @@ class SlotTypes {
   TensorTypes types;
 
  private:
-  static constexpr std::int64_t most_folded = std::int64_t{2} * max_rank;  // the pads of the deepest shape
-
-  static bool is_small(const TensorType& type) {
-    return element_count(type.shape).value_or(most_folded + 1) <= most_folded;
-  }
-
-  Status add(const Node& node, const Wiring::Slots& reads, bool may_fold) {
+  Status add(const Node& node, const Wiring::Slots& reads, std::int64_t most_folded) {
+    const auto is_small = [&](const TensorType& type) {
+      const auto count = element_count(type.shape);
+      return count && *count <= most_folded;
+    };
     const TensorTypes inputs = read_by(node.op, types, reads);
     auto outputs = node.op.infer(inputs);
     if (!outputs) return outputs.status();
     if (const Status status = check_output_count(node, outputs->size()); !status) return status;
-    if (may_fold && std::all_of(outputs->begin(), outputs->end(), is_small)) fold(node.op, inputs, *outputs);
+    if (std::all_of(outputs->begin(), outputs->end(), is_small)) fold(node.op, inputs, *outputs);
     for (std::size_t index = 0; index < node.outputs.size(); ++index) types.push_back((*outputs)[index]);
     return {};
   }

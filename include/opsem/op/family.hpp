@@ -102,6 +102,9 @@ struct FamilyHooks {
   Result<Inference> (*infer)(const Meaning& meaning, Span<TensorType> inputs);
   Result<SharedExecutable> (*prepare)(const Meaning& meaning, Span<TensorType> inputs, LoopSource loops);
   LocalForm (*local_form)(const Meaning& meaning, Span<TensorType> inputs, const Shape& output) = nullptr;
+
+  /// In place of the inference's, where the bound costs too much to find on every call.
+  std::optional<Tolerance> (*tolerance)(const Meaning& meaning, Span<TensorType> inputs) = nullptr;
 };
 
 /// For a call on whole tensors, which then compiles nothing for tiles.

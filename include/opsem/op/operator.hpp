@@ -114,6 +114,7 @@ class Operator {
   Result<std::optional<Tolerance>> tolerance(Span<TensorType> inputs) const {
     const auto inference = analyse(inputs);
     if (!inference) return inference.status();
+    if (const auto own = binding_.family->tolerance) return own(meaning_, padded(inputs));
     if (!inference->summation) return inference->tolerance;
     return std::optional(
         detail::tolerance_of(*inference->summation, padded(inputs), inference->outputs[0].dtype));
