@@ -20,6 +20,10 @@ expect 0 '[-2, 1]' eval numpy.floor_divide -i 'int16:[-3,3]' weak:2 -o out.npy
 expect 1 'refused' eval openvino.Divide -i 1 0 -o out.npy
 expect 0 'int16[2]  [-1, 0]' eval numpy.floor_divide -i out.npy weak:2
 expect 2 'cannot write no/out.npy' eval numpy.fmod -i 1 1 -o no/out.npy
+expect 2 'No space left' eval numpy.fmod -i 1 1 -o /dev/full
+chmod 600 out.npy
+expect 0 '0' eval numpy.fmod -i 1 1 -o out.npy
+[[ $(stat -c %a out.npy) == 600 ]] || { echo "a replaced file lost its permissions" && exit 1; }
 expect 0 'uint8[2]' eval onnx.DynamicQuantizeLinear -i '[0.0,510.0]' -o several.npy
 expect 0 '2.0' eval 'onnx.Cast(to=float32)' -i several.1.npy
 

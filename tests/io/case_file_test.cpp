@@ -88,10 +88,20 @@ TEST_CASE("cases are read however they were saved") {
   CHECK(verdicts(detail::Json::parse(one).dump(2)) == "passed\n");
 }
 
+TEST_CASE("an object is refused as soon as it is too long") {
+  for (const char* start : {"{\"data\":[", "{\"id\":\""}) {
+    std::istringstream stream(start + std::string(1000, '1'));
+    CHECK(told(detail::JsonStream(stream, 100).next().status()) ==
+          "invalid: line 1: this object is longer than 100 bytes");
+    CHECK(stream.tellg() == 100);
+  }
+}
+
 TEST_CASE("a damaged file names its line") {
   const std::string one = division("numpy.fmod", "int32", "2,2", gives("int32", "-1,0"));
   CHECK(verdicts(one + '\n' + one.substr(0, 40)) == "passed\ninvalid: line 2: this object is never closed");
   CHECK(verdicts("\n\n{\"op\" 1}") == Mentions{"invalid: line 3: not valid JSON"});
+  CHECK(verdicts("\n{\n\"op\": 1,\n\"id\" 2,\n\"inputs\": []\n}") == Mentions{"line 4: not valid JSON"});
   CHECK(verdicts("{\"op\":" + std::string(100'000, '[')) == Mentions{"nested deeper than 64"});
   CHECK(verdicts(division("numpy.fmod", "int8", "2,300", "\"id\":1")) ==
         Mentions{"'300', is not a value of int8"});

@@ -121,7 +121,7 @@ Status for_each_case(std::istream& stream, Visit&& visit) {
   for (detail::JsonStream objects(stream); objects.more();) {
     const std::size_t line = objects.line();
     const auto json = objects.next();
-    if (!json) return json.status().within("line ", line);
+    if (!json) return json.status();
     visit(detail::case_from_json(*json, line));
   }
   return {};

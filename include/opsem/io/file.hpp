@@ -38,6 +38,7 @@ Status replace_file(const std::string& path, Write&& write) {
   const std::string draft = special ? path : concat(target, '.', std::random_device()(), ".part");
 
   std::ofstream stream(draft, std::ios::binary);
+  if (fs::is_regular_file(existing)) fs::permissions(draft, existing.permissions(), error);
   if (stream) write(stream);
   stream.close();
   error.assign(stream ? 0 : errno != 0 ? errno : EIO, std::generic_category());

@@ -4,6 +4,7 @@
 // byte order mark, and Python's bare NaN and Infinity.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <istream>
 #include <string>
@@ -23,9 +24,39 @@ inline std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+/// Learns where and why a text is not JSON, without exceptions.
+struct JsonFault final : Json::json_sax_t {
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(std::size_t /*size*/) override { return true; }
+  bool key(string_t& /*name*/) override { return true; }
+  bool end_object() override { return true; }
+  bool start_array(std::size_t /*size*/) override { return true; }
+  bool end_array() override { return true; }
+
+  bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    const std::string_view what = error.what();
+    const std::size_t colon = what.find(": ");  // its own line and column count from the object's start
+    cause = what.substr(colon != std::string_view::npos ? colon + 2 : 0);
+    offset = bytes_read - 1;
+    return false;
+  }
+
+  std::size_t offset = 0;
+  std::string cause;
+};
+
 class JsonStream {
  public:
-  explicit JsonStream(std::istream& stream) : buffer_(stream.rdbuf()) {
+  /// `longest_object` is in bytes. Parsed, an object can take eight times as many.
+  explicit JsonStream(std::istream& stream, std::size_t longest_object = std::size_t{1} << 30)
+      : buffer_(stream.rdbuf()), longest_object_(longest_object) {
     for (const int byte : {0xEF, 0xBB, 0xBF}) {
       if (buffer_->sgetc() == byte) take();
     }
@@ -47,27 +78,25 @@ class JsonStream {
   /// Counted from 1.
   std::size_t line() const { return line_; }
 
-  /// After a failure the rest of the stream cannot be trusted.
+  /// A failure names its line. After one, the rest of the stream cannot be trusted.
   Result<Json> next() {
+    const std::size_t first_line = line_;
     std::string text;
-    if (const Status status = take_object(text); !status) return status;
-#if defined(__cpp_exceptions)
-    try {
-      return Json::parse(text);
-    } catch (const Json::exception& error) {
-      const std::string_view what = error.what();
-      const std::size_t colon = what.find(": ");  // its own line and column count from the object's start
-      return invalid("not valid JSON: ", what.substr(colon != std::string_view::npos ? colon + 2 : 0));
-    }
-#else
-    Json json = Json::parse(text, nullptr, false);
-    return json.is_discarded() ? Result<Json>(invalid("not valid JSON")) : Result<Json>(std::move(json));
-#endif
+    if (const Status status = take_object(text); !status) return status.within("line ", first_line);
+    Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+    if (!json.is_discarded()) return json;
+    JsonFault fault;
+    Json::sax_parse(text, &fault);
+    const std::string_view before = std::string_view(text).substr(0, fault.offset);
+    const auto lines = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
+    return invalid("line ", first_line + lines, ": not valid JSON: ", fault.cause);
   }
 
  private:
   static constexpr int end_of_file = std::char_traits<char>::eof();
   static constexpr int deepest_nesting = 64;
+
+  static bool is_letter(int byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 
   char take() {
     const auto letter = static_cast<char>(buffer_->sbumpc());
@@ -83,6 +112,8 @@ class JsonStream {
     if (first != '{') return invalid("expected '{', the start of a JSON object");
     int depth = 0;
     do {
+      if (text.size() >= longest_object_)
+        return invalid("this object is longer than ", longest_object_, " bytes");
       if (buffer_->sgetc() == end_of_file) return invalid("this object is never closed");
       const char letter = take();
       if (letter == 'N' || letter == 'I') {
@@ -98,7 +129,7 @@ class JsonStream {
   }
 
   void take_string(std::string& text) {
-    for (bool escaped = false; buffer_->sgetc() != end_of_file;) {
+    for (bool escaped = false; buffer_->sgetc() != end_of_file && text.size() < longest_object_;) {
       const char letter = take();
       text += letter;
       if (letter == '"' && !escaped) return;
@@ -108,13 +139,14 @@ class JsonStream {
 
   void take_bare_word(char first, std::string& text) {
     std::string word(1, first);
-    while ((buffer_->sgetc() | 0x20) >= 'a' && (buffer_->sgetc() | 0x20) <= 'z') word += take();
+    while (word.size() <= std::size("Infinity") && is_letter(buffer_->sgetc())) word += take();
     const bool negative = word == "Infinity" && text.back() == '-';
     if (negative) text.pop_back();
     text += word == "NaN" ? "\"nan\"" : word != "Infinity" ? word : negative ? "\"-inf\"" : "\"inf\"";
   }
 
   std::streambuf* buffer_;
+  std::size_t longest_object_;
   std::size_t line_ = 1;
   bool in_array_ = false;
 };
