@@ -10,6 +10,10 @@
 #else
 #define LIBDIVIDE_SSE2
 #endif
+// g++ 12 takes the deliberately undefined registers inside its own AVX-512 intrinsics for mistakes.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <libdivide.h>
 
 /// `count` is a multiple of 16.

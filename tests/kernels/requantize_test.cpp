@@ -42,7 +42,10 @@ std::vector<RequantScheme> all_schemes() {
 }
 
 double random_multiplier(Random& random) {
-  const double mantissa = random() % 3 == 0 ? 1 : 1 + static_cast<double>(random() >> 11) * 0x1p-53;
+  const double fraction = static_cast<double>(random() >> 11) * 0x1p-53;
+  // Just under 2, the high product leaves no room for an addend.
+  const double nearly_two = 2 - std::ldexp(fraction, -static_cast<int>(between(random, 8, 30)));
+  const double mantissa = random() % 3 == 0 ? 1 : random() % 4 == 0 ? nearly_two : 1 + fraction;
   const std::int64_t exponent = random() % 2 == 0 ? between(random, -12, 1) : between(random, -36, 40);
   return std::ldexp(mantissa, static_cast<int>(exponent));
 }

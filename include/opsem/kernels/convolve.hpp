@@ -95,7 +95,8 @@ struct Kernel<rules::Accumulate> {
   static Header pack(const ConvolutionJob& job) {
     const Filter& filter = job.filter;
     const bool covered = filter.input_type != DType::int16 && !filter.zero_point_per_image &&
-                         filter.accumulation == Accumulation::exact && always_fits_int32(filter);
+                         filter.accumulation == Accumulation::exact && filter.shape.terms() > 0 &&
+                         always_fits_int32(filter);
     return {covered, covered && pack_filter(filter, job.packed + ConvolutionJob::header_bytes)};
   }
 

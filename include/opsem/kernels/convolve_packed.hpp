@@ -46,6 +46,7 @@ struct RowCopy {
   std::uint8_t flip;  ///< the top bit, to add or take 128
 };
 
+/// The filter has at least one term.
 class PackedConvolution {
  public:
   PackedConvolution(const Filter& filter, char* packed, bool subtracts_zero_points, const void* input,
@@ -61,11 +62,9 @@ class PackedConvolution {
 
   void run(std::int32_t* sums) const {
     alignas(64) simd::DotInput inputs[gathered_inputs];
-    std::int64_t first_term = 0;
-    do {
+    for (std::int64_t first_term = 0; first_term < layout_.padded_terms; first_term += most_terms) {
       const std::int64_t terms = std::min(most_terms, layout_.padded_terms - first_term);
-      const std::int64_t most_rows =
-          gathered_inputs / panel_rows / std::max<std::int64_t>(terms, 1) * panel_rows;
+      const std::int64_t most_rows = gathered_inputs / panel_rows / terms * panel_rows;
       for (std::int64_t row = 0; row < block_.pixels; row += most_rows) {
         const Rows rows = {inputs, first_term, terms, std::min(most_rows, block_.pixels - row),
                            sums + row * block_.pitch()};
@@ -74,8 +73,7 @@ class PackedConvolution {
           multiply(rows, column);
         if (subtracts_zero_points_) subtract_zero_points(rows);
       }
-      first_term += terms;
-    } while (first_term < layout_.padded_terms);
+    }
   }
 
  private:
@@ -167,7 +165,8 @@ class PackedConvolution {
       });
     });
     const char* weights = panel.weights;
-    for (std::int64_t term = 0; term < panel.terms; term += simd::dot_terms) {
+    std::int64_t term = 0;
+    do {  // with a path around the loop, g++ keeps a second copy of the sums on the stack
       unroll<Count>([&](std::int64_t row) {
         const simd::Ints inputs(load_element<std::int32_t>(panel.inputs + row * panel.terms + term));
         unroll<Vectors>([&](std::int64_t vector) {
@@ -176,7 +175,8 @@ class PackedConvolution {
         });
       });
       weights += 4 * lane_count * Vectors;
-    }
+      term += simd::dot_terms;
+    } while (term < panel.terms);
     unroll<Count>([&](std::int64_t row) {
       unroll<Vectors>([&](std::int64_t vector) {
         simd::store(panel.sums + row * panel.pitch + vector * lane_count, sums[row][vector]);

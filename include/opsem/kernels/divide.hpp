@@ -103,13 +103,31 @@ struct Division<std::int32_t, Floors, GivesRemainder> : OwnLoop {
 
   template <class Element>
   static Hazard loop(const LoopArgs& all, Element element) {
-    using InLanes = DivisionInLanes<T, Floors, GivesRemainder>;
-    if (all.inputs[0].step == 0 || all.inputs[1].step != 0 || all.hazards != nullptr)
-      return batch_loop<InLanes, T, 0, 1>(all, element);
-    const std::size_t done = divide_by_one_value<Floors, GivesRemainder>(
-        all.inputs[0].data, read<T>(all.inputs[1], 0), all.output, all.count);
-    return done < all.count ? batch_loop<InLanes, T, 0, 1>(rest_of<T, T, T>(all, done), element)
-                            : Hazard::none;
+    if (all.hazards != nullptr) return scalar_loop(all, 0, all.count, element);
+    LoopArgs body = all;
+    body.count = all.inputs[0].step != 0 && all.inputs[1].step == 0
+                     ? divide_by_one_value<Floors, GivesRemainder>(
+                           all.inputs[0].data, read<T>(all.inputs[1], 0), all.output, all.count)
+                     : 0;
+    Hazard met = Hazard::none;
+    if (body.count == 0 && all.count >= together * simd::Ints::size) {
+      body.count = all.count - all.count % (together * simd::Ints::size);
+      met = in_two_steps<together>(body, element);
+    }
+    return body.count < all.count ? met | in_two_steps<1>(rest_of<T, T, T>(all, body.count), element) : met;
+  }
+
+ private:
+  static constexpr std::size_t together = 4;  // registers, as each step waits long for the one before
+
+  template <std::size_t Registers, class Element>
+  static Hazard in_two_steps(const LoopArgs& all, Element element) {
+    const auto batch = [](const LoopArgs& args, std::size_t index) {
+      return TwoStepDivision<Floors, GivesRemainder>::template apply<Registers>(
+          address_of<T>(args.inputs[0], index), address_of<T>(args.inputs[1], index),
+          address_of<T>(args.output, index));
+    };
+    return vector_loop<Registers * simd::Ints::size>(all, batch, element);
   }
 };
 

@@ -1,4 +1,4 @@
-// Two vector forms of integer division that go beyond dividing as floats. Each gives the quotient or the
+// The vector forms of integer division that go beyond dividing as floats. Each gives the quotient or the
 // remainder, truncated or floored.
 #pragma once
 
@@ -7,12 +7,64 @@
 #include <type_traits>
 
 #include "opsem/core/lanes.hpp"
+#include "opsem/kernels/loop.hpp"
 #include "opsem/simd/lanes.hpp"
 
 #ifdef OPSEM_SIMD
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
+
+/// int32 in float32 lanes, which divide three times as fast as doubles. A rough quotient leaves a rest that
+/// either fits the mantissa, or is so much less than the divisor that only its sign counts.
+template <bool Floors, bool GivesRemainder>
+class TwoStepDivision {
+ public:
+  /// False, with nothing written, for a zero divisor and for a quotient near 2^31, such as MIN / -1.
+  template <std::size_t Registers>
+  static bool apply(const void* dividends, const void* divisors, void* output) {
+    TwoStepDivision all[Registers];
+    unroll<Registers>([&](std::int64_t at) {
+      all[at].estimate(simd::load<std::int32_t>(static_cast<const char*>(dividends) + at * bytes),
+                       simd::load<std::int32_t>(static_cast<const char*>(divisors) + at * bytes));
+    });
+    simd::Floats::batch_bool_type fits(true);
+    unroll<Registers>([&](std::int64_t at) { fits = fits & all[at].take_rough_quotient(); });
+    if (!xsimd::all(fits)) return false;
+    unroll<Registers>(
+        [&](std::int64_t at) { simd::store(static_cast<char*>(output) + at * bytes, all[at].finish()); });
+    return true;
+  }
+
+ private:
+  static constexpr std::int64_t bytes = sizeof(simd::Ints);
+
+  void estimate(simd::Ints x, simd::Ints y) {
+    x_ = x;
+    y_ = y;
+    estimate_ = xsimd::batch_cast<float>(x) * simd::rough_reciprocal(xsimd::batch_cast<float>(y));
+  }
+
+  auto take_rough_quotient() {
+    rough_ = simd::round_to_ints(estimate_);
+    rest_ = x_ - rough_ * y_;
+    return xsimd::abs(estimate_) < simd::Floats(0x1p31F - 0x1p21F);
+  }
+
+  simd::Ints finish() const {
+    const simd::Floats share = simd::divide(xsimd::batch_cast<float>(rest_), xsimd::batch_cast<float>(y_));
+    // A negative quotient is truncated by rounding up, which is the floor in a mirror.
+    const simd::Floats mirror = Floors ? simd::Floats(0) : simd::sign_bit(simd::reinterpret<float>(x_ ^ y_));
+    const simd::Ints more = simd::round_to_ints(simd::floor(share ^ mirror) ^ mirror);
+    return GivesRemainder ? rest_ - more * y_ : rough_ + more;
+  }
+
+  simd::Ints x_;
+  simd::Ints y_;
+  simd::Floats estimate_;
+  simd::Ints rough_;
+  simd::Ints rest_;
+};
 
 /// Multiplies int32 by the divisor's reciprocal in fixed point, as Granlund and Montgomery do. Returns how
 /// many elements it took: the whole batches, or none for a divisor of -1, 0 or 1.

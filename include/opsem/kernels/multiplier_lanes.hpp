@@ -57,6 +57,41 @@ class FixedPointLanes {
 
 using UniformLanes = FixedPointLanes<simd::SharedCount>;
 
+/// One multiplier in fixed point, whose zero point and rounding fit one addend beside the high product. That
+/// is nearly any from 2^-20 to a half.
+class ShortcutLanes {
+ public:
+  /// Of a scheme that FixedPointLanes covers.
+  static bool covers(const Multiplier& by, std::int32_t zero_point) {
+    if (by.shift <= 31 || by.shift > 61) return false;
+    const std::int64_t addend = addend_of(by, zero_point);
+    return by.mantissa + (addend < 0 ? -addend : addend) < INT32_MAX;
+  }
+
+  ShortcutLanes(const RequantScheme& scheme, const Multiplier& by, std::int32_t zero_point)
+      : mantissa_(by.mantissa),
+        nudge_(scheme.roundings == Roundings::twice ? 1 << 30 : 0),
+        addend_(static_cast<std::int32_t>(addend_of(by, zero_point))),
+        right_(by.shift - 31) {}
+
+  /// With the zero point.
+  template <bool NegativeTieGoesDown>
+  simd::Ints rescale(simd::Ints accumulator) const {
+    const simd::Ints sum = simd::multiply_high(accumulator, mantissa_, nudge_) + addend_;
+    return simd::shift_right(NegativeTieGoesDown ? sum + (accumulator >> 31) : sum, right_);
+  }
+
+ private:
+  static std::int64_t addend_of(const Multiplier& by, std::int32_t zero_point) {
+    return (2 * std::int64_t{zero_point} + 1) * (std::int64_t{1} << (by.shift - 32));
+  }
+
+  simd::Ints mantissa_;
+  simd::Ints nudge_;
+  simd::Ints addend_;
+  simd::SharedCount right_;
+};
+
 /// Multipliers in float32, lane by lane.
 class FloatLanes {
  public:

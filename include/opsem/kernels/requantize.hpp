@@ -63,10 +63,11 @@ struct Kernel<rules::Requantize> {
       if (has_batches && FloatLanes::covers(state.scheme)) return in_float32<Out>(all, state, element);
       if (has_batches && FloatLanes::can_round(state.scheme)) return in_turn<Out>(all, state, element);
       if (has_batches && UniformLanes::covers(state.scheme)) {
-        const bool one_multiplier = all.inputs[1].step == 0 && all.inputs[2].step == 0;
-        const bool small = one_multiplier && read<std::int32_t>(all.inputs[2], 0) >= 33;
-        return small && state.rows == 1 ? by_small_multiplier<Out>(all, state, element)
-                                        : by_lane<Out>(all, state, element);
+        const bool one_multiplier = all.inputs[1].step == 0 && all.inputs[2].step == 0 && state.rows == 1;
+        if (!one_multiplier || !ShortcutLanes::covers(multiplier_at(state, all, 0), state.range.zero_point))
+          return by_lane<Out>(all, state, element);
+        return state.scheme.rounding == Rounding::half_away ? by_shortcut<Out, true>(all, state, element)
+                                                            : by_shortcut<Out, false>(all, state, element);
       }
     }
 #endif
@@ -189,14 +190,11 @@ struct Kernel<rules::Requantize> {
     return finish<Out>(all, state, multipliers, element);
   }
 
-  /// For a shift of at least 33, which is any multiplier below a quarter.
-  template <class Out, class Element>
-  static Hazard by_small_multiplier(const LoopArgs& all, const RequantState& state, Element element) {
-    const UniformLanes multiplier(state.scheme, lanes<std::int32_t>(all, 1, 0),
-                                  simd::SharedCount(read<std::int32_t>(all.inputs[2], 0) - 31),
-                                  state.range.zero_point);
+  template <class Out, bool NegativeTieGoesDown, class Element>
+  static Hazard by_shortcut(const LoopArgs& all, const RequantState& state, Element element) {
+    const ShortcutLanes multiplier(state.scheme, multiplier_at(state, all, 0), state.range.zero_point);
     const auto multipliers = [multiplier](const LoopArgs& /*args*/, std::size_t /*index*/) {
-      return [&](simd::Ints accumulator) { return multiplier.rescale(accumulator); };
+      return [&](simd::Ints accumulator) { return multiplier.rescale<NegativeTieGoesDown>(accumulator); };
     };
     return along_row<Out>(all, state.range, multipliers, element);
   }

@@ -89,6 +89,7 @@ inline Floats trunc(Floats lanes) { return _mm256_round_ps(lanes, _MM_FROUND_TO_
 inline Doubles trunc(Doubles lanes) { return _mm256_round_pd(lanes, _MM_FROUND_TO_ZERO); }
 
 inline Ints round_to_ints(Floats lanes) { return _mm256_cvtps_epi32(lanes); }
+inline Floats rough_reciprocal(Floats lanes) { return _mm256_rcp_ps(lanes); }
 
 #ifdef __FMA__
 #define OPSEM_SIMD_HAS_FMA

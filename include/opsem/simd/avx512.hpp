@@ -62,7 +62,10 @@ inline Ints shift_left(Ints lanes, Ints counts) { return _mm512_sllv_epi32(lanes
 inline Ints shift_right(Ints lanes, Ints counts) { return _mm512_srav_epi32(lanes, counts); }
 
 inline Ints multiply_high(Ints a, Ints multiplier, Ints nudge) {
-  const auto odd_lanes = [](__m512i lanes) { return _mm512_srli_epi64(lanes, 32); };
+  // A shuffle leaves the one port that shifts to the rest.
+  const auto odd_lanes = [](__m512i lanes) {
+    return _mm512_maskz_shuffle_epi32(0x5555, lanes, _MM_PERM_DDBB);
+  };
   const __m512i even =
       _mm512_add_epi64(_mm512_mul_epi32(a, multiplier), _mm512_maskz_mov_epi32(0x5555, nudge));
   const __m512i odd =
@@ -83,6 +86,7 @@ inline Floats trunc(Floats lanes) { return xsimd::trunc(lanes); }
 inline Doubles trunc(Doubles lanes) { return xsimd::trunc(lanes); }
 
 inline Ints round_to_ints(Floats lanes) { return _mm512_cvtps_epi32(lanes); }
+inline Floats rough_reciprocal(Floats lanes) { return _mm512_rcp14_ps(lanes); }
 
 #define OPSEM_SIMD_HAS_FMA
 inline Floats fused_subtract_product(Floats x, Floats a, Floats b) { return _mm512_fnmadd_ps(a, b, x); }

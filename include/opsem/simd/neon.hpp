@@ -83,6 +83,10 @@ inline Floats trunc(Floats lanes) { return vrndq_f32(lanes); }
 inline Doubles trunc(Doubles lanes) { return vrndq_f64(lanes); }
 
 inline Ints round_to_ints(Floats lanes) { return vcvtnq_s32_f32(lanes); }
+inline Floats rough_reciprocal(Floats lanes) {
+  const float32x4_t estimate = vrecpeq_f32(lanes);
+  return vmulq_f32(estimate, vrecpsq_f32(lanes, estimate));
+}
 
 #define OPSEM_SIMD_HAS_FMA
 inline Floats fused_subtract_product(Floats x, Floats a, Floats b) { return vfmsq_f32(x, a, b); }

@@ -8,6 +8,7 @@
 //   multiply_high(a, m, nudge)           (a * m + nudge) >> 31, exactly; m and nudge are not negative
 //   multiply_unsigned_high(a, m)         the high half of the product of the lanes as uint32
 //   round_to_ints                        ties to even; a lane must fit int32
+//   rough_reciprocal                     within a factor of 1 + 2^-11; its bits depend on the CPU
 // and, where it has the instructions, floor and trunc, fused_subtract_product, and the float16 conversions.
 // This header adds the portable ones.
 #pragma once

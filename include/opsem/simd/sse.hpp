@@ -111,6 +111,7 @@ inline Doubles trunc(Doubles lanes) { return _mm_round_pd(lanes, _MM_FROUND_TO_Z
 #endif
 
 inline Ints round_to_ints(Floats lanes) { return _mm_cvtps_epi32(lanes); }
+inline Floats rough_reciprocal(Floats lanes) { return _mm_rcp_ps(lanes); }
 
 }  // namespace detail::simd
 OPSEM_END_NAMESPACE
