@@ -84,6 +84,18 @@ TEST_CASE("a hazard is found at its place, in any block and in place") {
   }
 }
 
+// OpenVINO 2026.5.1 returns stray memory from the second element on, such as [3, 21887, 0, 0].
+TEST_CASE("an error that the framework loses leaves every element unspecified") {
+  const char* const stops = "every element is unspecified: the framework stops at a zero divisor";
+  CHECK(answer("openvino.Divide/cpu(auto_broadcast=pdpd)", {"[7,8,9,10]", "[2,0,2,2]"}) == Mentions{stops});
+  CHECK(answer("openvino.FloorMod/cpu(auto_broadcast=pdpd)", {"[7,8,9,10]", "[2,0,2,2]"}) == Mentions{stops});
+  CHECK(answer("openvino.Divide/cpu(auto_broadcast=pdpd)", {"[7,-2147483648]", "[2,-1]"}) ==
+        Mentions{"every element is unspecified"});
+  CHECK(answer("openvino.Divide/cpu(auto_broadcast=pdpd)", {"[7,8]", "[2,1]"}) == "int32[2] [3, 8]");
+  CHECK(answer("openvino.Divide(auto_broadcast=pdpd)", {"[7,8]", "[2,0]"}) ==
+        Mentions{"refused (division_by_zero)"});
+}
+
 TEST_CASE("any byte but zero is a true bool") {
   const std::vector<std::uint8_t> x(100, 2);
   const std::vector<std::uint8_t> y(100, 128);

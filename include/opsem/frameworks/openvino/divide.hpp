@@ -28,7 +28,7 @@ inline constexpr auto Divide = binary(
     cpu(on(floats, ProductWithReciprocal{}, drops_axis)),
     cpu(on(integers, TruncDiv{}, before("2026.5", quirk("m_pythondiv is ignored")),
            since("2026.5", when("m_pythondiv", "true", FloorOfQuotient{})))),
-    on(integers, falls_back({}, exact_division)));
+    on(integers, falls_back({}, exact_division, KernelError::lost)));
 
 inline constexpr auto Mod = binary(
     "Mod",
@@ -40,7 +40,7 @@ inline constexpr auto FloorMod =
     binary("FloorMod",
            core(accepts(core_types | bytes), floor_mod_kernel,
                 before("2026.5", on(int64, FloorModViaDouble{}, undefined_beyond_integers))),
-           cpu(FloorModByFormula{}), falls_back(bytes | floats, floor_mod_kernel));
+           cpu(FloorModByFormula{}), falls_back(bytes | floats, floor_mod_kernel, KernelError::lost));
 
 }  // namespace openvino
 OPSEM_END_NAMESPACE

@@ -15,7 +15,7 @@ namespace detail {
 class PointwiseRun : public Executable {
  public:
   PointwiseRun(const PointwiseCall& call, Assembler& assembler)
-      : promoted_(call.promoted), overhangs_(call.overhangs) {
+      : promoted_(call.promoted), overhangs_(call.overhangs), error_(call.option<KernelError>()) {
     const Slots operands(call, assembler);
     for (std::size_t index = 0; index < operands.all.size() && index < max_loop_inputs; ++index) {
       const Slot& slot = slots_.emplace_back(operands.all[index]);
@@ -70,8 +70,15 @@ class PointwiseRun : public Executable {
     }
 
     const bool all_unspecified = overhangs_ || any(of_scalars & pipeline_.unspecified);
-    const auto findings = walk(all_unspecified ? lenient_ : pipeline_, {placed, slots_.size()}, outputs[0],
-                               walk_options(options, state_));
+    const auto walk_with = [&](const Pipeline& pipeline) {
+      return walk(pipeline, {placed, slots_.size()}, outputs[0], walk_options(options, state_));
+    };
+    const Findings findings = walk_with(all_unspecified ? lenient_ : pipeline_);
+    if (findings.refuses() && error_ == KernelError::lost) {
+      walk_with(lenient_);
+      return report_all_unspecified(outputs, options, "the framework stops at ",
+                                    name_of(findings.first_refused.hazard), ", and reports no error");
+    }
     if (!all_unspecified) return report(findings, outputs[0].shape);
     if (!overhangs_) return report_all_unspecified(outputs, options, name_of(of_scalars));
     return report_all_unspecified(
@@ -144,6 +151,7 @@ class PointwiseRun : public Executable {
   Rivals rivals_;
   DType promoted_;
   bool overhangs_;
+  KernelError error_;
   CrossedBounds crossed_bounds_ = CrossedBounds::upper_wins;
 };
 

@@ -48,6 +48,15 @@ constexpr detail::Setting setting_of(EmptyResult empty) {
                         empty == EmptyResult::checks_y ? "y is tested all the same" : "reads nothing");
 }
 
+/// What becomes of the error with which a kernel refuses an element.
+enum class KernelError : std::uint8_t { reported, lost };
+
+constexpr detail::Setting setting_of(KernelError error) {
+  return detail::option(
+      "a kernel's error", error,
+      error == KernelError::lost ? "is lost, and leaves every element unspecified" : "is reported");
+}
+
 enum class Truth : std::uint8_t { as_bool, as_number };
 
 constexpr detail::Setting setting_of(Truth truth) {
