@@ -23,6 +23,8 @@ expect 0 'result = Divide(x, y, m_pythondiv=true, auto_broadcast=numpy)
   openvino/cpu: holds except on an integer of 2^24 or more' map $new --to openvino --dtype int32 "${quick[@]}"
 expect 0 '"backend":"openvino@2026.4/cpu","verdict":"differ","except":[]' \
   map $new --to openvino --dtype int32 --json "${quick[@]}"
+expect 0 'this backend fuses nodes' map numpy.floor_divide --to openvino --dtype int16 "${quick[@]}"
+expect 0 '"may_fuse":true' map numpy.floor_divide --to openvino --dtype int16 --json "${quick[@]}"
 expect 0 'openvino@2026.4/cpu: no difference found' map $new --to openvino@2026.4/cpu --dtype int32 "${quick[@]}"
 
 # ONNX has no integer floor division. The results are Python's, and a detour through float would miss the last two.

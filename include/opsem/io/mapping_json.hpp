@@ -15,6 +15,7 @@ inline Json check_json(const RecipeCheck& check) {
       {"backend", check.backend}, {"verdict", name_of(check.verdict)}, {"except", names_json(check.except)}};
   if (check.report) json["diff"] = diff_json(*check.report);
   if (!check.remark.empty()) json["remark"] = check.remark;
+  if (check.may_fuse) json["may_fuse"] = true;
   return json;
 }
 

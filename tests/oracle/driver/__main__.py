@@ -62,6 +62,7 @@ def parse_arguments() -> argparse.Namespace:
     recipes = modes.add_parser("recipes", help=purpose, description=purpose)
     recipes.add_argument("environments", nargs="*", help="openvino or onnxruntime; by default, both")
     recipes.add_argument("--source", default="", help="only the sources whose name has this text")
+    recipes.add_argument("--apart", action="store_true", help="keep the target from fusing nodes")
     recipes.add_argument("--seed", type=int, default=secrets.randbits(32), help="to repeat a run")
     purpose = "compare opsem's lowering of fresh one-operator models with TPU-MLIR's"
     lowering = modes.add_parser("lowering", help=purpose, description=purpose)
@@ -139,7 +140,9 @@ def run(arguments: argparse.Namespace) -> bool:
         case "converters":
             return run_converters(arguments)
         case "recipes":
-            return run_recipes(arguments.environments, arguments.source, arguments.seed)
+            return run_recipes(
+                arguments.environments, arguments.source, arguments.seed, apart=arguments.apart
+            )
         case "lowering":
             return run_lowering(arguments)
         case "networks":

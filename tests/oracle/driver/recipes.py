@@ -17,7 +17,7 @@ from driver.process import Answer, Worker
 from driver.results import Values, same_types
 from driver.suite import Mask, Tolerance, select
 from runners.graph.nodes import Graph, Node
-from runners.protocol import Call, Refusal
+from runners.protocol import Call, Refusal, Tensor
 
 CASES_EACH = 6
 LONGEST_INPUT = 2000  # It must fit in one argument of a command.
@@ -29,6 +29,7 @@ TARGETS = {"openvino": ("core", "cpu"), "onnxruntime": (None,)}
 class Runtime:
     environment: Environment
     backend: str | None
+    keeps_nodes_apart: bool
 
     @property
     def name(self) -> str:
@@ -42,6 +43,13 @@ class Runtime:
         backend = f"/{self.backend}" if self.backend else ""
         verdicts = {each["backend"].partition("(")[0]: each["verdict"] for each in recipe["backends"]}
         return str(verdicts.get(f"{framework}@{release}{backend}") or verdicts[f"{framework}{backend}"])
+
+    def run(self, worker: Worker, graph: Graph, inputs: list[Tensor]) -> Answer:
+        """A target does not fuse away a value that is an output."""
+        between = [name for node in graph.nodes for name in node.outputs if name not in graph.outputs]
+        outputs = [*graph.outputs, *(between if self.keeps_nodes_apart else [])]
+        real = worker.run(Call("graph.run", inputs, {"graph": replace(graph, outputs=outputs)}, self.backend))
+        return real[: len(graph.outputs)] if isinstance(real, list) else real
 
     def node(self, node: Json) -> Json:
         op = f"{self.environment.framework}.{node['op'].partition('.')[2]}"
@@ -119,7 +127,7 @@ def try_recipe(worker: Worker, runtime: Runtime, recipe: Json, cases: Sequence[H
     for case in cases:
         predicted, tolerance = prediction(graph, case)
         inputs = [replace(each, quantization={}) for each in case.call.tensors]
-        real = worker.run(Call("graph.run", inputs, {"graph": graph_of(graph)}, runtime.backend))
+        real = runtime.run(worker, graph_of(graph), inputs)
         if not isinstance(real, list) and any(each.any() for each in open_elements(case, predicted, holds)):
             tally["cases left out"] += 1
             continue
@@ -140,7 +148,7 @@ def try_recipe(worker: Worker, runtime: Runtime, recipe: Json, cases: Sequence[H
     return tally
 
 
-def run_recipes(names: Sequence[str], pattern: str, seed: int) -> bool:
+def run_recipes(names: Sequence[str], pattern: str, seed: int, *, apart: bool) -> bool:
     """True if every verdict stood."""
     agreed = True
     for _, environment in select(names or list(TARGETS)):
@@ -149,7 +157,8 @@ def run_recipes(names: Sequence[str], pattern: str, seed: int) -> bool:
         environment.install()
         target = "onnx" if environment.framework == "onnxruntime" else environment.framework
         recipes = opsem_lines("map", "--all", "--to", target, "--json")
-        tallies = {Runtime(environment, each): Counter[str]() for each in TARGETS[environment.framework]}
+        backends = TARGETS[environment.framework]
+        tallies = {Runtime(environment, each, apart): Counter[str]() for each in backends}
         with Worker(replace(environment, family="graph")) as worker:
             for recipe in (each for each in recipes if each["nodes"] and pattern in each["source"]):
                 cases = cases_for(recipe, seed)

@@ -35,6 +35,9 @@ struct RecipeCheck {
   Names except = {};  ///< the corners that cover every difference found. Empty if there are other differences
   std::optional<DiffReport> report = {};
   std::string remark = {};  ///< without a report, why the backend cannot run it
+
+  /// The backend may fuse these nodes, which can change results. The verdict takes each node alone.
+  bool may_fuse = false;
 };
 
 struct Recipe {

@@ -21,6 +21,8 @@ struct Runtime {
                   attributes);
   }
 
+  bool fuses_nodes() const { return name.op == "openvino" && name.backend == "cpu"; }
+
   OperatorName name;
   FindOperator finder;
 };

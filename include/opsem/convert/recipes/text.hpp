@@ -114,6 +114,8 @@ inline std::string recipe_text(const Recipe& recipe) {
     text += concat("  ", check.backend, ": ", check_text(check), '\n');
     if (check.report && check.report->difference)
       text += concat("    ", counterexample_text(*check.report->difference), '\n');
+    if (check.may_fuse && (holds(check.verdict) || !check.except.empty()))
+      text += "    that takes each node alone; this backend fuses nodes, which can change results\n";
   }
   if (!recipe.shorter) return text;
   return text + concat("  shorter, except on ", joined(recipe.shorter_except, "; "), ":\n",
