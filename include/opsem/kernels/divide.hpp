@@ -103,15 +103,16 @@ struct Division<std::int32_t, Floors, GivesRemainder> : OwnLoop {
 
   template <class Element>
   static Hazard loop(const LoopArgs& all, Element element) {
-    if (all.hazards != nullptr) return scalar_loop(all, 0, all.count, element);
+    constexpr std::size_t width = together * simd::Ints::size;
+    if (all.count < width || all.hazards != nullptr) return in_two_steps<1>(all, element);
     LoopArgs body = all;
     body.count = all.inputs[0].step != 0 && all.inputs[1].step == 0
                      ? divide_by_one_value<Floors, GivesRemainder>(
                            all.inputs[0].data, read<T>(all.inputs[1], 0), all.output, all.count)
                      : 0;
     Hazard met = Hazard::none;
-    if (body.count == 0 && all.count >= together * simd::Ints::size) {
-      body.count = all.count - all.count % (together * simd::Ints::size);
+    if (body.count == 0) {
+      body.count = all.count - all.count % width;
       met = in_two_steps<together>(body, element);
     }
     return body.count < all.count ? met | in_two_steps<1>(rest_of<T, T, T>(all, body.count), element) : met;
