@@ -55,6 +55,15 @@ foreach(source IN LISTS examples)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
 
+# tests/portable/run builds these in other ways too. The second is here to give the linter a compile command.
+add_executable(opsem_checksums EXCLUDE_FROM_ALL portable/checksums.cpp)
+add_library(opsem_threads OBJECT EXCLUDE_FROM_ALL portable/threads.cpp)
+foreach(target IN ITEMS opsem_checksums opsem_threads)
+  target_include_directories(${target} PRIVATE .)
+  target_link_libraries(${target} PRIVATE opsem::compiled nlohmann_json::nlohmann_json)
+  opsem_own_target(${target})
+endforeach()
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()

@@ -34,6 +34,17 @@ install_packages() {
     say "could not install them; going on with what is here"
 }
 
+# install_environment FILE FOLDER: conda-forge's packages, unless the folder has them.
+install_environment() {
+  cmp -s "$1" "$2/environment.yml" && return
+  command -v micromamba >/dev/null || give_up "micromamba is needed to install $1; put it on the PATH"
+  say "installing $1 in $2"
+  rm -rf "$2"
+  cp "$1" "$build/environment.yml" # micromamba writes beside it
+  micromamba create --quiet --yes --prefix "$2" --file "$build/environment.yml" >&2 || give_up "that failed"
+  mv "$build/environment.yml" "$2"
+}
+
 # Held while installing and building, so that commands started side by side wait for one build.
 lock_build() {
   mkdir -p "$build" || give_up "cannot create $build; set OPSEM_BUILD_DIR to a writable folder"

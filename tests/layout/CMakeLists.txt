@@ -3,7 +3,7 @@ add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.sh ${PROJECT_SOURCE_
 add_test(NAME reference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh ${PROJECT_SOURCE_DIR}/docs/operators
                                 $<TARGET_FILE:opsem_reference>)
 
-# Each header compiles alone. That takes minutes, so it is left to .ci/run.
+# Each header that a user may include compiles alone. That takes minutes, so it is left to .ci/run.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/*.hpp)
 find_package(OpenMP QUIET COMPONENTS CXX)
@@ -17,7 +17,9 @@ if(NOT TARGET GTest::gtest)
   list(REMOVE_ITEM headers opsem/adapters/gtest.hpp)
 endif()
 add_library(opsem_headers_alone OBJECT EXCLUDE_FROM_ALL)
-foreach(header IN LISTS headers)
+set(entry_headers ${headers})
+list(FILTER entry_headers EXCLUDE REGEX "/(diff|inputs|identify|recipes|to_top|lower|tiling|families/[^/]+)/")
+foreach(header IN LISTS entry_headers)
   file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include \"${header}\"\n")
   target_sources(opsem_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
 endforeach()

@@ -1,0 +1,2 @@
+channels: [conda-forge]
+dependencies: [xsimd=14.2.0]
