@@ -38,7 +38,9 @@ def within_reach(rng: np.random.Generator, op: str, layer: Layer, backend: str |
     if not backend and not op.endswith("Conv2D") and rng.random() < 0.95:
         strides = layer.strides[:1] * 2 if "Depthwise" in op else layer.strides
         layer = replace(layer, strides=strides, dilations=[1] * layer.rank)
-    if backend and not layer.transposed:
+    # A window that does not fit would be a second fault.
+    refuses_dilation = not op.endswith("Conv2D") and max(layer.dilations) > 1
+    if (backend or refuses_dilation) and not layer.transposed:
         layer = replace(layer, lengths=np.maximum(layer.lengths, layer.spans).tolist())
     return layer
 
