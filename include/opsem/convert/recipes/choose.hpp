@@ -149,7 +149,7 @@ class Chooser {
                                                                     : MapVerdict::no_difference_found;
     }
     result.report = std::move(*report);
-    result.may_fuse = runtime.fuses_nodes() && sketch.graph(runtime)->nodes.size() > 1;
+    result.may_fuse = runtime.fuses_nodes() && sketch.size() > 1;
     return result;
   }
 
