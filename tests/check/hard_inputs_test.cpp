@@ -18,6 +18,7 @@
 #include "opsem/op/families/pointwise.hpp"
 
 #include "support/answers.hpp"
+#include "support/fnv.hpp"
 
 namespace opsem::test {
 namespace {
@@ -311,12 +312,10 @@ TEST_CASE("an operator of one's own gets the same kinds") {
   check_has(attributes_in(trials)["round"], {"zero", "down"});
 }
 
-/// FNV-1a, of all that a trial holds.
+/// Of all that a trial holds.
 std::uint64_t checksum(const Trials& trials) {
-  std::uint64_t sum = 0xCBF29CE484222325;
-  const auto add = [&](const std::string& text) {
-    for (const char letter : text + ';') sum = (sum ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
-  };
+  Fnv hash;
+  const auto add = [&](const std::string& text) { hash.add(text + ';'); };
   for (const auto& [attributes, inputs] : trials) {
     add(to_string(OperatorName{{}, {}, {}, attributes}));
     for (const Tensor& input : inputs) {
@@ -327,7 +326,7 @@ std::uint64_t checksum(const Trials& trials) {
       }
     }
   }
-  return sum;
+  return hash.sum;
 }
 
 TEST_CASE("a seed chooses the trials, and a larger count only adds to them") {

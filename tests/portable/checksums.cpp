@@ -11,43 +11,40 @@
 #include "opsem/check/hard_inputs.hpp"
 #include "opsem/io/replay.hpp"
 
+#include "support/fnv.hpp"
+
 namespace opsem::test {
 namespace {
 
-/// FNV-1a.
 class Checksum {
  public:
   void add(const Reply& reply) {
-    add(detail::concat(name_of(reply.status.answer()), name_of(reply.status.refusal())));
+    hash_.add(detail::concat(name_of(reply.status.answer()), name_of(reply.status.refusal())));
     for (const Tensor& output : reply.outputs) add(output);
     for (const auto& positions : reply.unspecified) {
-      for (const std::size_t position : positions) add(detail::concat(position, ','));
+      for (const std::size_t position : positions) hash_.add(detail::concat(position, ','));
     }
   }
 
   void print(const std::string& name) const {
     std::printf("%s: %zu elements, %016llx\n", name.c_str(), elements_,
-                static_cast<unsigned long long>(sum_));
+                static_cast<unsigned long long>(hash_.sum));
   }
 
  private:
-  void add(std::string_view bytes) {
-    for (const char byte : bytes) sum_ = (sum_ ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  }
-
   void add(const Tensor& tensor) {
-    add(to_string(tensor.type()));
+    hash_.add(to_string(tensor.type()));
     const View view = tensor.view();
     const std::size_t size = size_of(tensor.dtype());
     for (std::size_t at = 0; at < tensor.size(); ++at) {
       const bool is_nan = is_float(tensor.dtype()) &&
                           std::isnan(detail::cyclic_element<double>(view, static_cast<std::int64_t>(at)));
-      add(is_nan ? "nan" : std::string_view(static_cast<const char*>(tensor.data()) + at * size, size));
+      hash_.add(is_nan ? "nan" : std::string_view(static_cast<const char*>(tensor.data()) + at * size, size));
     }
     elements_ += tensor.size();
   }
 
-  std::uint64_t sum_ = 0xCBF29CE484222325;
+  Fnv hash_;
   std::size_t elements_ = 0;
 };
 
