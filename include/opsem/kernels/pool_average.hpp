@@ -10,6 +10,7 @@
 #include "opsem/rules/divide.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail {
 
 /// How a window's sum becomes its result.
 enum class AverageStep : std::uint8_t {
@@ -21,8 +22,6 @@ enum class AverageStep : std::uint8_t {
 
 /// The result of a window that reads nothing and counts nothing.
 enum class EmptyAverage : std::uint8_t { zero, quotient, open };
-
-namespace detail {
 
 struct Averaging {
   AverageStep step = {};

@@ -13,6 +13,7 @@
 #include "opsem/rules/flushing.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail {
 
 /// The order of a window's comparisons. It decides NaN, the sign of a zero, and the index among equals.
 enum class PoolScan : std::uint8_t {
@@ -31,8 +32,6 @@ enum class PoolSubnormals : std::uint8_t { kept, flushed, open };
 
 /// The index of a window in which nothing exceeds the value that the scan starts from.
 enum class PoolMissingIndex : std::uint8_t { first_tap, zero, minus_one, minus_one_on_each_axis };
-
-namespace detail {
 
 struct PoolScanning {
   PoolScan scan = {};

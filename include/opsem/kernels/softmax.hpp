@@ -9,6 +9,7 @@
 #include "opsem/rules/extremum.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail {
 
 /// What becomes of a set that holds NaN or +inf, or only -inf.
 enum class SoftmaxSpecials : std::uint8_t {
@@ -18,8 +19,6 @@ enum class SoftmaxSpecials : std::uint8_t {
   all_unsteady,       ///< none of it has a stable result
   unread,             ///< all of it is 1
 };
-
-namespace detail {
 
 struct SetSoftmax {
   double least_exponent = -HUGE_VAL;

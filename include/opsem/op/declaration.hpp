@@ -1,7 +1,6 @@
 // A framework's operator as plain data. It names its family and its rules by tag, and holds no kernel.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <string_view>
 #include <utility>
@@ -59,13 +58,11 @@ struct Declared {
 
   constexpr Located<Family, Rules> at(std::string_view release) const { return located().at(release); }
   constexpr Located<Family, Rules> on(std::string_view backend) const { return located().on(backend); }
-  constexpr Located<Family, Rules> located() const {
-    return {{framework, op, {terms.data(), Count}}, {}, {}};
-  }
+  constexpr Located<Family, Rules> located() const { return {{framework, op, {parts.terms, Count}}, {}, {}}; }
 
   Framework framework;
   std::string_view op;
-  std::array<detail::Term, Count> terms;
+  detail::Terms<Rules, Count> parts;
 };
 
 namespace detail {
@@ -73,7 +70,7 @@ namespace detail {
 /// Copying the groups that many declarations share would take most of the catalog's time to compile.
 template <class Rules, std::size_t Count>
 constexpr Terms<Rules, 1> refer_to(const Terms<Rules, Count>& named) {
-  return {{Term{{}, {Setting::Kind::shared, {}, {}, {}, Count, {}, nullptr, named.terms.data()}}}};
+  return {{Term{{}, {Setting::Kind::shared, {}, {}, {}, Count, {}, nullptr, named.terms}}}};
 }
 
 template <class Part>
@@ -97,7 +94,7 @@ constexpr auto declare(const Framework& framework, std::string_view op, Parts&&.
   const auto joined =
       detail::join({}, detail::refer_to(Family::defaults), detail::refer_to(std::forward<Parts>(parts))...);
   using Joined = decltype(joined);
-  return Declared<Family, typename Joined::Rules, Joined::count>{framework, op, joined.terms};
+  return Declared<Family, typename Joined::Rules, Joined::count>{framework, op, joined};
 }
 
 }  // namespace vocabulary

@@ -48,7 +48,7 @@ struct Meaning {
 
   template <class Enum>
   Enum option(const Context& context, Enum fallback = {}) const {
-    const Setting* setting = find(setting_of(fallback).aspect, context);
+    const Setting* setting = find(setting_of(Chosen<Enum>{fallback}).aspect, context);
     return setting != nullptr ? static_cast<Enum>(setting->value) : fallback;
   }
 

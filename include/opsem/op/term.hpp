@@ -135,10 +135,34 @@ constexpr Setting option(std::string_view aspect, Enum value, std::string_view t
   return {Setting::Kind::option, aspect, {}, text, static_cast<std::uint32_t>(value)};
 }
 
+/// `texts` describes each enumerator, in order.
+template <class Enum, std::size_t Count>
+constexpr Setting listed_option(std::string_view aspect, Enum value, const char* const (&texts)[Count]) {
+  return option(aspect, value, texts[static_cast<std::size_t>(value)]);
+}
+
+/// The enums by which a declaration answers its family's questions. Each has a `setting_of` here.
+namespace choices {
+
+/// Lets a template find a `setting_of` that is declared after it, even for an enum of another namespace.
+template <class Enum>
+struct Chosen {
+  constexpr operator Enum() const { return value; }
+  Enum value;
+};
+
+}  // namespace choices
+
+using namespace choices;
+
 constexpr Setting type_setting(std::string_view aspect, DTypeSet types) {
   return {Setting::Kind::types, aspect, {}, {}, static_cast<std::uint32_t>(types)};
 }
 
 }  // namespace detail
+
+namespace families {
+using namespace detail::choices;
+}  // namespace families
 
 OPSEM_END_NAMESPACE

@@ -7,7 +7,6 @@
 // Where two terms answer the same question and both apply, the later one wins.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdlib>
 #include <string_view>
@@ -26,11 +25,11 @@ struct Terms {
   using Rules = RuleTags;
   static constexpr std::size_t count = Count;
 
-  std::array<Term, Count> terms;
+  Term terms[Count > 0 ? Count : 1];  // a std::array would be one more template for each Count
 };
 
 template <class Rules, std::size_t Count>
-constexpr Terms<Rules, Count> as_terms(const Terms<Rules, Count>& terms) {
+constexpr const Terms<Rules, Count>& as_terms(const Terms<Rules, Count>& terms) {
   return terms;
 }
 
@@ -39,7 +38,7 @@ constexpr Terms<RuleList<>, 1> as_terms(const Setting& setting) { return {{Term{
 /// An enum becomes an option through the `setting_of` that stands beside the family that reads it.
 template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
 constexpr Terms<RuleList<>, 1> as_terms(Enum value) {
-  return as_terms(setting_of(value));
+  return as_terms(setting_of(Chosen<Enum>{value}));
 }
 
 template <class Rule, std::enable_if_t<std::is_base_of_v<rules::Rule, Rule>, int> = 0>
@@ -82,23 +81,25 @@ constexpr Condition both(Condition a, const Condition& b) {
   return a;
 }
 
+constexpr void append(Term*& next, const Term* terms, std::size_t count, const Condition& condition) {
+  for (std::size_t index = 0; index < count; ++index)
+    *next++ = {both(terms[index].condition, condition), terms[index].setting};
+}
+
+/// The catalog has over a thousand instances of this, so it does as little as it can itself.
 template <class... Groups>
 constexpr auto join(const Condition& condition, const Groups&... groups) {
   Terms<RuleUnion<typename Groups::Rules...>, (Groups::count + ...)> joined = {};
-  std::size_t next = 0;
-  const auto add = [&](const auto& group) {
-    for (const Term& term : group.terms)
-      joined.terms[next++] = {both(term.condition, condition), term.setting};
-  };
-  (add(groups), ...);
+  Term* next = joined.terms;
+  (detail::append(next, groups.terms, Groups::count, condition), ...);
   return joined;
 }
 
-template <class Field, class... Parts>
-constexpr auto provided(Field Condition::*field, Field value, const Parts&... parts) {
+template <class Field>
+constexpr Condition provided(Field Condition::*field, Field value) {
   Condition condition;
   condition.*field = value;
-  return join(condition, as_terms(parts)...);
+  return condition;
 }
 
 /// What a framework does on meeting a hazard.
@@ -114,6 +115,7 @@ constexpr Setting attribute_setting(std::string_view name, AttributeType type, s
 namespace vocabulary {
 
 // NOLINTBEGIN(google-build-using-namespace): one directive should bring in all that a declaration says
+using namespace detail::choices;
 using namespace dtypes;
 using namespace rules;
 // NOLINTEND(google-build-using-namespace)
@@ -128,28 +130,30 @@ constexpr auto group(const Parts&... parts) {
 
 template <class... Parts>
 constexpr auto since(std::string_view release, const Parts&... parts) {
-  return detail::provided(&detail::Condition::since, detail::declared_version(release), parts...);
+  return detail::join(detail::provided(&detail::Condition::since, detail::declared_version(release)),
+                      detail::as_terms(parts)...);
 }
 
 template <class... Parts>
 constexpr auto before(std::string_view release, const Parts&... parts) {
-  return detail::provided(&detail::Condition::before, detail::declared_version(release), parts...);
+  return detail::join(detail::provided(&detail::Condition::before, detail::declared_version(release)),
+                      detail::as_terms(parts)...);
 }
 
 template <class... Parts>
 constexpr auto since_opset(int opset, const Parts&... parts) {
-  return detail::provided(&detail::Condition::since_opset, opset, parts...);
+  return detail::join(detail::provided(&detail::Condition::since_opset, opset), detail::as_terms(parts)...);
 }
 
 template <class... Parts>
 constexpr auto before_opset(int opset, const Parts&... parts) {
-  return detail::provided(&detail::Condition::before_opset, opset, parts...);
+  return detail::join(detail::provided(&detail::Condition::before_opset, opset), detail::as_terms(parts)...);
 }
 
 /// `names` is one backend, or several as `a|b`.
 template <class... Parts>
 constexpr auto backend(std::string_view names, const Parts&... parts) {
-  return detail::provided(&detail::Condition::backends, names, parts...);
+  return detail::join(detail::provided(&detail::Condition::backends, names), detail::as_terms(parts)...);
 }
 
 /// `values` is as in an operator's name, or several as `a|b`.
@@ -170,18 +174,18 @@ constexpr auto unless(std::string_view attribute, std::string_view values, const
 /// By the type that a rule reads.
 template <class... Parts>
 constexpr auto on(DTypeSet types, const Parts&... parts) {
-  return detail::provided(&detail::Condition::inputs, types, parts...);
+  return detail::join(detail::provided(&detail::Condition::inputs, types), detail::as_terms(parts)...);
 }
 
 /// By the type that a rule writes.
 template <class... Parts>
 constexpr auto to(DTypeSet types, const Parts&... parts) {
-  return detail::provided(&detail::Condition::outputs, types, parts...);
+  return detail::join(detail::provided(&detail::Condition::outputs, types), detail::as_terms(parts)...);
 }
 
 template <class... Parts>
 constexpr auto given(Situation situation, const Parts&... parts) {
-  return detail::provided(&detail::Condition::situation, situation, parts...);
+  return detail::join(detail::provided(&detail::Condition::situation, situation), detail::as_terms(parts)...);
 }
 
 // Attributes. A default is written as in an operator's name.

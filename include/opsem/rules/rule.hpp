@@ -77,9 +77,15 @@ constexpr auto operator+(RuleList<Known...> list, RuleList<Rule...> /*more*/) {
   return (list + ... + Tag<Rule>{});
 }
 
+/// A class, since the compiler remembers its instances.
+template <class... Lists>
+struct UnionOf {
+  using type = decltype((RuleList<>{} + ... + Lists{}));
+};
+
 /// The rules of all the lists, once each.
 template <class... Lists>
-using RuleUnion = decltype((RuleList<>{} + ... + Lists{}));
+using RuleUnion = typename UnionOf<Lists...>::type;
 
 constexpr Hazard hazard_if(bool met, Hazard hazard) { return met ? hazard : Hazard::none; }
 

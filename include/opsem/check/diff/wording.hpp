@@ -12,7 +12,7 @@
 #include "opsem/op/families/conv/options.hpp"
 #include "opsem/op/families/pointwise.hpp"
 #include "opsem/op/families/pooling/options.hpp"
-#include "opsem/op/families/product_options.hpp"
+#include "opsem/op/families/product/options.hpp"
 #include "opsem/op/families/reduction/options.hpp"
 #include "opsem/op/families/resize/options.hpp"
 

@@ -8,8 +8,8 @@
 
 #include "opsem/check/identify/dump.hpp"
 #include "opsem/frameworks/catalog.hpp"
-#include "opsem/op/families/product_geometry.hpp"
-#include "opsem/op/families/product_options.hpp"
+#include "opsem/op/families/product/geometry.hpp"
+#include "opsem/op/families/product/options.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::identification {

@@ -9,7 +9,7 @@
 
 #include "opsem/check/inputs/windows.hpp"
 #include "opsem/op/families/conv/options.hpp"
-#include "opsem/op/families/product_geometry.hpp"
+#include "opsem/op/families/product/geometry.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::hard {

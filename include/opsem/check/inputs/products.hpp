@@ -8,7 +8,7 @@
 
 #include "opsem/check/inputs/fractions.hpp"
 #include "opsem/check/inputs/product_shapes.hpp"
-#include "opsem/op/families/product_options.hpp"
+#include "opsem/op/families/product/options.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail::hard {

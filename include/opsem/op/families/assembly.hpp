@@ -15,13 +15,14 @@
 #include "opsem/op/local_form.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 /// Some frameworks round twice on the way to a narrow float.
 enum class Route : std::uint8_t { direct, through_float32, through_float64, through_int32 };
 
-constexpr detail::Setting setting_of(Route route) {
+constexpr Setting setting_of(Route route) {
   constexpr std::string_view texts[] = {"direct", "through float32", "through float64", "through int32"};
-  return detail::option("conversion route", route, texts[static_cast<std::size_t>(route)]);
+  return option("conversion route", route, texts[static_cast<std::size_t>(route)]);
 }
 
 enum class Operands : std::uint8_t {
@@ -32,12 +33,16 @@ enum class Operands : std::uint8_t {
   promoted_in_turn,
 };
 
-constexpr detail::Setting setting_of(Operands operands) {
+constexpr Setting setting_of(Operands operands) {
   constexpr std::string_view texts[] = {"as given", "swapped", "y is not rounded to the promoted type",
                                         "not converted to the promoted type",
                                         "the first two are promoted, and then their result with the third"};
-  return detail::option("operands", operands, texts[static_cast<std::size_t>(operands)]);
+  return option("operands", operands, texts[static_cast<std::size_t>(operands)]);
 }
+
+}  // namespace detail::choices
+
+using detail::choices::Route;
 
 namespace detail {
 constexpr Setting working_type_setting(DType dtype) { return type_setting("computes in", set_of(dtype)); }
@@ -49,7 +54,7 @@ namespace vocabulary {
 /// call compiles that type's loops too.
 template <DTypeSet Type>
 inline constexpr detail::Terms<detail::RuleList<detail::UsesType<Type>>, 1> computes_in = {
-    detail::as_terms(detail::working_type_setting(detail::member_of(Type, 0))).terms};
+    {{{}, detail::working_type_setting(detail::member_of(Type, 0))}}};
 
 /// For a Route whose stop no operand brings in, so that a typed call compiles that type's loops too.
 template <DTypeSet Type>

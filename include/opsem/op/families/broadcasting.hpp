@@ -10,6 +10,7 @@
 #include "opsem/rules/broadcast.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class BroadcastRule : std::uint8_t {
   none,
@@ -33,7 +34,7 @@ enum class BroadcastRule : std::uint8_t {
   caffe,
 };
 
-constexpr detail::Setting setting_of(BroadcastRule rule) {
+constexpr Setting setting_of(BroadcastRule rule) {
   constexpr std::string_view texts[] = {"none",
                                         "NumPy's rule",
                                         "NumPy's rule, where only y stretches",
@@ -51,8 +52,12 @@ constexpr detail::Setting setting_of(BroadcastRule rule) {
                                         "Paddle's axis rule, with any axis for equal ranks",
                                         "ONNX's axis rule",
                                         "Caffe's axis rule"};
-  return detail::option("broadcast", rule, texts[static_cast<std::size_t>(rule)]);
+  return option("broadcast", rule, texts[static_cast<std::size_t>(rule)]);
 }
+
+}  // namespace detail::choices
+
+using detail::choices::BroadcastRule;
 
 namespace detail {
 

@@ -9,14 +9,17 @@
 #include "opsem/op/families/assembly.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 /// A range that gives no usable scale: zero alone, or so narrow or wide that the scale is 0 or infinite.
 enum class DegenerateRange : std::uint8_t { unspecified, defined };
 
-constexpr detail::Setting setting_of(DegenerateRange range) {
-  return detail::option("a degenerate range", range,
-                        range == DegenerateRange::defined ? "gives the rule's value" : "unspecified");
+constexpr Setting setting_of(DegenerateRange range) {
+  return option("a degenerate range", range,
+                range == DegenerateRange::defined ? "gives the rule's value" : "unspecified");
 }
+
+}  // namespace detail::choices
 
 namespace families {
 

@@ -9,24 +9,27 @@
 #include "opsem/op/families/indexing/slicing.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class SliceMasks : std::uint8_t { bits, lists };
 
-constexpr detail::Setting setting_of(SliceMasks masks) {
+constexpr Setting setting_of(SliceMasks masks) {
   constexpr std::string_view texts[] = {
       "the bits of an int32, for at most 31 entries",
       "lists of 0 and 1, each empty or as long as begin_mask; without strides, each is 1"};
-  return detail::option("masks", masks, texts[static_cast<std::size_t>(masks)]);
+  return option("masks", masks, texts[static_cast<std::size_t>(masks)]);
 }
 
 enum class ShrunkAxis : std::uint8_t { needs_positive_stride, at_begin, at_masked_begin };
 
-constexpr detail::Setting setting_of(ShrunkAxis shrunk) {
+constexpr Setting setting_of(ShrunkAxis shrunk) {
   constexpr std::string_view texts[] = {
       "the element at begin; the stride must be positive", "the element at begin, whatever the stride",
       "the element at begin, or the first under begin_mask, whatever the stride"};
-  return detail::option("shrunk axis", shrunk, texts[static_cast<std::size_t>(shrunk)]);
+  return option("shrunk axis", shrunk, texts[static_cast<std::size_t>(shrunk)]);
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "opsem/op/families/matmul/run.hpp"
-#include "opsem/op/families/product_forms.hpp"
+#include "opsem/op/families/product/forms.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

@@ -10,12 +10,15 @@
 #include "opsem/op/families/windows.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
-constexpr detail::Setting setting_of(Pooling pooling) {
-  return detail::option(
+constexpr Setting setting_of(Pooling pooling) {
+  return option(
       "pooling", pooling,
       pooling == Pooling::maximum ? "the maximum" : "the average of the taps inside, ties away from zero");
 }
+
+}  // namespace detail::choices
 
 namespace families {
 

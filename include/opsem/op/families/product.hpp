@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
-#include "opsem/op/families/product_run.hpp"
-#include "opsem/op/families/product_tiles.hpp"
+#include "opsem/op/families/product/run.hpp"
+#include "opsem/op/families/product/tiles.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
@@ -97,7 +97,7 @@ Result<SharedExecutable> prepare_product_tile(const Meaning& meaning, Span<Tenso
 namespace families {
 
 /// A declaration gives a ProductKind, its windows if it has any, `accepts`, `accepts_weights`,
-/// `accepts_bias`, `produces` and `requantizes`, and may answer the questions of product_options.hpp.
+/// `accepts_bias`, `produces` and `requantizes`, and may answer the questions of product/options.hpp.
 /// Attributes give the output's scale. If it does not requantize, the output is the raw accumulators.
 class QuantizedProduct {
  public:

@@ -11,6 +11,7 @@
 #include "opsem/rules/promote.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class Promotion : std::uint8_t {
   none,
@@ -23,7 +24,7 @@ enum class Promotion : std::uint8_t {
   paddle_unyielding
 };
 
-constexpr detail::Setting setting_of(Promotion promotion) {
+constexpr Setting setting_of(Promotion promotion) {
   constexpr std::string_view texts[] = {
       "none: the types must be equal",
       "x's type",
@@ -33,7 +34,7 @@ constexpr detail::Setting setting_of(Promotion promotion) {
       "only a float with a float",
       "a float with a float, or anything with a 0-d operand, which yields to a tensor of its kind",
       "a float with a float, or anything with a 0-d operand"};
-  return detail::option("promotion", promotion, texts[static_cast<std::size_t>(promotion)]);
+  return option("promotion", promotion, texts[static_cast<std::size_t>(promotion)]);
 }
 
 enum class PythonScalars : std::uint8_t {
@@ -46,7 +47,7 @@ enum class PythonScalars : std::uint8_t {
   dropped_if_loose,
 };
 
-constexpr detail::Setting setting_of(PythonScalars scalars) {
+constexpr Setting setting_of(PythonScalars scalars) {
   constexpr std::string_view texts[] = {
       "refused",
       "as the promotion table says",
@@ -55,15 +56,19 @@ constexpr detail::Setting setting_of(PythonScalars scalars) {
       "cast to the tensors' type",
       "as the promotion table says; a bound that is a tensor counts as one",
       "as the promotion table says; an integer bound that excludes nothing is dropped"};
-  return detail::option("Python scalars", scalars, texts[static_cast<std::size_t>(scalars)]);
+  return option("Python scalars", scalars, texts[static_cast<std::size_t>(scalars)]);
 }
 
 enum class ScalarShape : std::uint8_t { zero_dim, one_dim, none };
 
-constexpr detail::Setting setting_of(ScalarShape shape) {
+constexpr Setting setting_of(ScalarShape shape) {
   constexpr std::string_view texts[] = {"[]", "[1]", "none: it takes no part in broadcasting"};
-  return detail::option("a Python scalar's shape", shape, texts[static_cast<std::size_t>(shape)]);
+  return option("a Python scalar's shape", shape, texts[static_cast<std::size_t>(shape)]);
 }
+
+}  // namespace detail::choices
+
+using detail::choices::Promotion;
 
 namespace vocabulary {
 

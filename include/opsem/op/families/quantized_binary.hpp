@@ -10,13 +10,16 @@
 #include "opsem/op/families/quantize.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class QuantizedOperation : std::uint8_t { sum, difference, product };
 
-constexpr detail::Setting setting_of(QuantizedOperation operation) {
+constexpr Setting setting_of(QuantizedOperation operation) {
   constexpr std::string_view texts[] = {"x + y", "x - y", "x * y"};
-  return detail::option("operation", operation, texts[static_cast<std::size_t>(operation)]);
+  return option("operation", operation, texts[static_cast<std::size_t>(operation)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -14,42 +14,44 @@
 #include "opsem/rules/quantized_activation.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class Scales : std::uint8_t { positive, any, any_with_finite_ratio };
 
-constexpr detail::Setting setting_of(Scales scales) {
+constexpr Setting setting_of(Scales scales) {
   constexpr std::string_view texts[] = {"must be positive and finite", "any",
                                         "any; unless their ratio is finite, every element is unspecified"};
-  return detail::option("scales", scales, texts[static_cast<std::size_t>(scales)]);
+  return option("scales", scales, texts[static_cast<std::size_t>(scales)]);
 }
 
 enum class ChannelLists : std::uint8_t { one_or_each, each };
 
-constexpr detail::Setting setting_of(ChannelLists lists) {
-  return detail::option("scale lists", lists,
-                        lists == ChannelLists::each ? "one entry a channel, on an axis that is not negative"
-                                                    : "one entry, or one a channel");
+constexpr Setting setting_of(ChannelLists lists) {
+  return option("scale lists", lists,
+                lists == ChannelLists::each ? "one entry a channel, on an axis that is not negative"
+                                            : "one entry, or one a channel");
 }
 
 enum class OutputZeroPoint : std::uint8_t { must_fit, wrapped, wrapped_to_int16, any };
 
-constexpr detail::Setting setting_of(OutputZeroPoint zero_point) {
+constexpr Setting setting_of(OutputZeroPoint zero_point) {
   constexpr std::string_view texts[] = {"must fit the type", "wraps to the type", "wraps to int16",
                                         "any int32"};
-  return detail::option("output zero point", zero_point, texts[static_cast<std::size_t>(zero_point)]);
+  return option("output zero point", zero_point, texts[static_cast<std::size_t>(zero_point)]);
 }
 
-constexpr detail::Setting setting_of(Activation activation) {
+constexpr Setting setting_of(Activation activation) {
   constexpr std::string_view texts[] = {"none", "at least 0", "from 0 to 6", "from -1 to 1"};
-  return detail::option("activation", activation, texts[static_cast<std::size_t>(activation)]);
+  return option("activation", activation, texts[static_cast<std::size_t>(activation)]);
 }
 
-constexpr detail::Setting setting_of(ActivationBound bound) {
-  return detail::option("activation bounds", bound,
-                        bound == ActivationBound::half_away
-                            ? "rounded with ties away, plus the zero point"
-                            : "rounded with ties to even, zero point included");
+constexpr Setting setting_of(ActivationBound bound) {
+  return option("activation bounds", bound,
+                bound == ActivationBound::half_away ? "rounded with ties away, plus the zero point"
+                                                    : "rounded with ties to even, zero point included");
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

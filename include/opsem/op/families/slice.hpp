@@ -9,15 +9,18 @@
 #include "opsem/op/families/indexing/slicing.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class SliceAxes : std::uint8_t { from_either_end, non_negative, clamped };
 
-constexpr detail::Setting setting_of(SliceAxes axes) {
+constexpr Setting setting_of(SliceAxes axes) {
   constexpr std::string_view texts[] = {
       "a negative one counts from the end", "a negative one is refused",
       "a negative one counts from the end, and one out of range is the nearest"};
-  return detail::option("sliced axes", axes, texts[static_cast<std::size_t>(axes)]);
+  return option("sliced axes", axes, texts[static_cast<std::size_t>(axes)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

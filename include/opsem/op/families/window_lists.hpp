@@ -21,6 +21,7 @@
 #include "opsem/rules/window.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 /// How a kernel, strides or dilations are listed. An empty list counts as an absent one.
 enum class WindowListForm : std::uint8_t {
@@ -31,12 +32,12 @@ enum class WindowListForm : std::uint8_t {
   height_and_width,  ///< `kernel_h` goes with `kernel_size`; of a pair, an absent one is 0
 };
 
-constexpr detail::Setting setting_of(WindowListForm form) {
+constexpr Setting setting_of(WindowListForm form) {
   constexpr std::string_view texts[] = {
       "an entry for each spatial axis", "one entry, or one for each spatial axis",
       "a number, or a list with an entry for each spatial axis", "an entry for each axis of the input",
       "one entry, one for each spatial axis, or a pair of attributes that end in _h and _w"};
-  return detail::option("window lists", form, texts[static_cast<std::size_t>(form)]);
+  return option("window lists", form, texts[static_cast<std::size_t>(form)]);
 }
 
 enum class PaddingListForm : std::uint8_t {
@@ -46,40 +47,42 @@ enum class PaddingListForm : std::uint8_t {
   pairs_per_input_axis,
 };
 
-constexpr detail::Setting setting_of(PaddingListForm form) {
+constexpr Setting setting_of(PaddingListForm form) {
   constexpr std::string_view texts[] = {
       "as the other window lists", "every axis's start, then every axis's end",
       "as the other window lists, or a start and an end for each spatial axis",
       "a start and an end for each axis of the input"};
-  return detail::option("padding list", form, texts[static_cast<std::size_t>(form)]);
+  return option("padding list", form, texts[static_cast<std::size_t>(form)]);
 }
 
 enum class WindowPadding : std::uint8_t { listed, valid, same_upper, same_lower };
 
-constexpr detail::Setting setting_of(WindowPadding padding) {
+constexpr Setting setting_of(WindowPadding padding) {
   constexpr std::string_view texts[] = {"as listed", "none",
                                         "a window for each stride begun, with the odd element at the end",
                                         "a window for each stride begun, with the odd element at the start"};
-  return detail::option("window padding", padding, texts[static_cast<std::size_t>(padding)]);
+  return option("window padding", padding, texts[static_cast<std::size_t>(padding)]);
 }
 
 /// Where a stride is so long that SAME needs negative padding.
 enum class NegativeSamePadding : std::uint8_t { is_none, skips_input, reads_only_padding, is_halved };
 
-constexpr detail::Setting setting_of(NegativeSamePadding padding) {
+constexpr Setting setting_of(NegativeSamePadding padding) {
   constexpr std::string_view texts[] = {"counts as none", "skips the start of the input",
                                         "makes every tap of a filter other than 1x1 read padding",
                                         "is halved like any other, and so skips the start of the input"};
-  return detail::option("negative SAME padding", padding, texts[static_cast<std::size_t>(padding)]);
+  return option("negative SAME padding", padding, texts[static_cast<std::size_t>(padding)]);
 }
 
 enum class WindowLayout : std::uint8_t { channels_first, channels_last };
 
-constexpr detail::Setting setting_of(WindowLayout layout) {
-  return detail::option("channels", layout,
-                        layout == WindowLayout::channels_first ? "come before the spatial axes"
-                                                               : "come after the spatial axes");
+constexpr Setting setting_of(WindowLayout layout) {
+  return option("channels", layout,
+                layout == WindowLayout::channels_first ? "come before the spatial axes"
+                                                       : "come after the spatial axes");
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

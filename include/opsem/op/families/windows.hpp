@@ -10,16 +10,19 @@
 #include "opsem/rules/convolve.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 /// Each comes with its attributes, in `vocabulary::windows_by_*`.
 enum class WindowAttributes : std::uint8_t { named_axes, pads, left_and_right };
 
-constexpr detail::Setting setting_of(WindowAttributes attributes) {
+constexpr Setting setting_of(WindowAttributes attributes) {
   constexpr std::string_view texts[] = {
       "an attribute for each axis; there may be no window", "lists; one window must fit the padded input",
       "lists, with 0 for no dilation; the count is truncated, and at least 1"};
-  return detail::option("windows", attributes, texts[static_cast<std::size_t>(attributes)]);
+  return option("windows", attributes, texts[static_cast<std::size_t>(attributes)]);
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

@@ -8,14 +8,14 @@
 #include "opsem/op/families/window_lists.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class ConvDirection : std::uint8_t { forward, transposed };
 
-constexpr detail::Setting setting_of(ConvDirection direction) {
-  return detail::option("convolution", direction,
-                        direction == ConvDirection::forward
-                            ? "each output sums a window of the input"
-                            : "transposed: each input adds a window to the output");
+constexpr Setting setting_of(ConvDirection direction) {
+  return option("convolution", direction,
+                direction == ConvDirection::forward ? "each output sums a window of the input"
+                                                    : "transposed: each input adds a window to the output");
 }
 
 /// A transposed convolution takes the weights of the forward one, so its inputs are their outputs.
@@ -27,65 +27,63 @@ enum class ConvWeights : std::uint8_t {
   depthwise
 };
 
-constexpr detail::Setting setting_of(ConvWeights layout) {
+constexpr Setting setting_of(ConvWeights layout) {
   constexpr std::string_view texts[] = {
       "[outputs, inputs of a group, taps...] of the forward convolution",
       "[groups, outputs of a group, inputs of a group, taps...] of the forward convolution",
       "[taps..., inputs, outputs] of the forward convolution",
       "[taps..., inputs of a group, outputs] of the forward convolution; the channels give the groups",
       "[taps..., inputs, outputs for each input]"};
-  return detail::option("weights", layout, texts[static_cast<std::size_t>(layout)]);
+  return option("weights", layout, texts[static_cast<std::size_t>(layout)]);
 }
 
 enum class ConvBatch : std::uint8_t { one_axis, optional_axis, before_axis };
 
-constexpr detail::Setting setting_of(ConvBatch batch) {
+constexpr Setting setting_of(ConvBatch batch) {
   constexpr std::string_view texts[] = {"the first axis", "the first axis, which may be left out",
                                         "every axis before the attribute axis"};
-  return detail::option("batch", batch, texts[static_cast<std::size_t>(batch)]);
+  return option("batch", batch, texts[static_cast<std::size_t>(batch)]);
 }
 
 enum class ConvBias : std::uint8_t { one_a_channel, or_one_for_all, first_elements };
 
-constexpr detail::Setting setting_of(ConvBias bias) {
+constexpr Setting setting_of(ConvBias bias) {
   constexpr std::string_view texts[] = {"a vector with an entry for each output channel",
                                         "a vector with an entry for each output channel, or one value",
                                         "the first elements, whatever the shape"};
-  return detail::option("convolution bias", bias, texts[static_cast<std::size_t>(bias)]);
+  return option("convolution bias", bias, texts[static_cast<std::size_t>(bias)]);
 }
 
 /// How the windows are counted, which matters only if not even one fits.
 enum class ConvOverhang : std::uint8_t { is_refused, truncates_count, truncates_steps };
 
-constexpr detail::Setting setting_of(ConvOverhang overhang) {
+constexpr Setting setting_of(ConvOverhang overhang) {
   constexpr std::string_view texts[] = {
       "refused", "(padded input - span + stride) / stride windows, truncated; a negative count is refused",
       "(padded input - span) / stride, truncated, + 1 windows; a negative count is refused"};
-  return detail::option("a window beyond the padded input", overhang,
-                        texts[static_cast<std::size_t>(overhang)]);
+  return option("a window beyond the padded input", overhang, texts[static_cast<std::size_t>(overhang)]);
 }
 
 enum class ConvSameDilation : std::uint8_t { is_kept, is_dropped };
 
-constexpr detail::Setting setting_of(ConvSameDilation dilation) {
-  return detail::option("dilation under SAME", dilation,
-                        dilation == ConvSameDilation::is_kept ? "applies" : "is replaced by 1");
+constexpr Setting setting_of(ConvSameDilation dilation) {
+  return option("dilation under SAME", dilation,
+                dilation == ConvSameDilation::is_kept ? "applies" : "is replaced by 1");
 }
 
 /// oneDNN's kernels skip the padding or multiply it, by the shapes and the CPU.
 enum class ConvPaddingTerms : std::uint8_t { are_zeros, are_open };
 
-constexpr detail::Setting setting_of(ConvPaddingTerms terms) {
-  return detail::option("an infinite or NaN weight on padding", terms,
-                        terms == ConvPaddingTerms::are_zeros ? "gives NaN" : "unsupported");
+constexpr Setting setting_of(ConvPaddingTerms terms) {
+  return option("an infinite or NaN weight on padding", terms,
+                terms == ConvPaddingTerms::are_zeros ? "gives NaN" : "unsupported");
 }
 
 /// A sum from -0 is -0 if all its terms are.
 enum class ConvSumStart : std::uint8_t { positive_zero, negative_zero };
 
-constexpr detail::Setting setting_of(ConvSumStart start) {
-  return detail::option("a convolution's sum starts from", start,
-                        start == ConvSumStart::positive_zero ? "+0" : "-0");
+constexpr Setting setting_of(ConvSumStart start) {
+  return option("a convolution's sum starts from", start, start == ConvSumStart::positive_zero ? "+0" : "-0");
 }
 
 /// SAME in a transposed convolution, where no output length is requested.
@@ -96,12 +94,12 @@ enum class TransposedSame : std::uint8_t {
   crops_nothing
 };
 
-constexpr detail::Setting setting_of(TransposedSame same) {
+constexpr Setting setting_of(TransposedSame same) {
   constexpr std::string_view texts[] = {"the output is the input times the stride",
                                         "the output is the input times the stride, but is never extended",
                                         "crops what a forward convolution of this input would pad",
                                         "crops nothing"};
-  return detail::option("transposed SAME", same, texts[static_cast<std::size_t>(same)]);
+  return option("transposed SAME", same, texts[static_cast<std::size_t>(same)]);
 }
 
 /// What a transposed convolution makes of a requested output length.
@@ -114,7 +112,7 @@ enum class TransposedRequest : std::uint8_t {
   is_forward_input,
 };
 
-constexpr detail::Setting setting_of(TransposedRequest request) {
+constexpr Setting setting_of(TransposedRequest request) {
   constexpr std::string_view texts[] = {
       "crops or extends both ends; the odd crop is at the start, or under SAME upper at the end",
       "crops or extends both ends; the odd crop is at the end, or under SAME upper at the start",
@@ -122,7 +120,7 @@ constexpr detail::Setting setting_of(TransposedRequest request) {
       "moves only the end, but SAME crops both; under SAME upper the odd crop is at the start",
       "extends the end by less than a stride",
       "is the input of a forward convolution, which must give this input's shape"};
-  return detail::option("a requested output length", request, texts[static_cast<std::size_t>(request)]);
+  return option("a requested output length", request, texts[static_cast<std::size_t>(request)]);
 }
 
 enum class ConvFact : std::uint8_t {
@@ -200,6 +198,8 @@ constexpr std::string_view text_of(ConvFact fact) {
       "a requested length is negative"};
   return texts[static_cast<std::size_t>(fact)];
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "opsem/op/families/conv/geometry.hpp"
-#include "opsem/op/families/product_forms.hpp"
+#include "opsem/op/families/product/forms.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

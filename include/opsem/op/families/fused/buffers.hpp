@@ -11,13 +11,16 @@
 #include "opsem/op/local_form.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class FusedBuffers : std::uint8_t { none, bm1684x };
 
-constexpr detail::Setting setting_of(FusedBuffers buffers) {
-  return detail::option("local buffer", buffers,
-                        buffers == FusedBuffers::none ? "none" : "as BM1684X's kernel needs it");
+constexpr Setting setting_of(FusedBuffers buffers) {
+  return option("local buffer", buffers,
+                buffers == FusedBuffers::none ? "none" : "as BM1684X's kernel needs it");
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

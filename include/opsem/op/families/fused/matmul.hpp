@@ -15,13 +15,16 @@
 #include "opsem/op/families/matmul.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class FusedMultipliers : std::uint8_t { one, one_a_matrix };
 
-constexpr detail::Setting setting_of(FusedMultipliers multipliers) {
-  return detail::option("multipliers", multipliers,
-                        multipliers == FusedMultipliers::one ? "one" : "one for each matrix on the right");
+constexpr Setting setting_of(FusedMultipliers multipliers) {
+  return option("multipliers", multipliers,
+                multipliers == FusedMultipliers::one ? "one" : "one for each matrix on the right");
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -17,20 +17,23 @@
 #include "opsem/op/families/pooling.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class IntegerAverageRelu : std::uint8_t { applies, is_ignored };
 
-constexpr detail::Setting setting_of(IntegerAverageRelu relu) {
-  return detail::option("do_relu on an average of integers", relu,
-                        relu == IntegerAverageRelu::applies ? "stops at the zero point" : "is ignored");
+constexpr Setting setting_of(IntegerAverageRelu relu) {
+  return option("do_relu on an average of integers", relu,
+                relu == IntegerAverageRelu::applies ? "stops at the zero point" : "is ignored");
 }
 
 enum class RestoredSum : std::uint8_t { half_away, half_up };
 
-constexpr detail::Setting setting_of(RestoredSum rounding) {
-  return detail::option("the average times the kernel's size is rounded", rounding,
-                        rounding == RestoredSum::half_away ? "with ties away from zero" : "with ties up");
+constexpr Setting setting_of(RestoredSum rounding) {
+  return option("the average times the kernel's size is rounded", rounding,
+                rounding == RestoredSum::half_away ? "with ties away from zero" : "with ties up");
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

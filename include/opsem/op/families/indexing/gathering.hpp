@@ -13,25 +13,25 @@
 #include "opsem/op/families/indexing/common.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
-constexpr detail::Setting setting_of(NegativeIndex negative) {
-  return detail::option("negative index", negative,
-                        negative == NegativeIndex::from_the_end ? "counts from the end" : "is out of range");
+constexpr Setting setting_of(NegativeIndex negative) {
+  return option("negative index", negative,
+                negative == NegativeIndex::from_the_end ? "counts from the end" : "is out of range");
 }
 
 enum class IndexOutOfRange : std::uint8_t { refused, refused_if_read, gives_zero, spoils_all };
 
-constexpr detail::Setting setting_of(IndexOutOfRange response) {
+constexpr Setting setting_of(IndexOutOfRange response) {
   constexpr std::string_view texts[] = {"refused", "refused, unless the output is empty", "gives zero",
                                         "leaves every element unspecified"};
-  return detail::option("index out of range", response, texts[static_cast<std::size_t>(response)]);
+  return option("index out of range", response, texts[static_cast<std::size_t>(response)]);
 }
 
 enum class IndexWidth : std::uint8_t { full, int32 };
 
-constexpr detail::Setting setting_of(IndexWidth width) {
-  return detail::option("index width", width,
-                        width == IndexWidth::int32 ? "wraps to int32" : "all of its bits");
+constexpr Setting setting_of(IndexWidth width) {
+  return option("index width", width, width == IndexWidth::int32 ? "wraps to int32" : "all of its bits");
 }
 
 enum class GatherFact : std::uint8_t {
@@ -60,6 +60,8 @@ constexpr std::string_view text_of(GatherFact fact) {
                                         "batch_dims is below minus the indices' rank"};
   return texts[static_cast<std::size_t>(fact)];
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -15,17 +15,18 @@
 #include "opsem/rules/slice.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class SliceClamp : std::uint8_t { as_python, starting_inside, open_at_int_max, with_wrapping_count };
 
-constexpr detail::Setting setting_of(SliceClamp clamp) {
+constexpr Setting setting_of(SliceClamp clamp) {
   constexpr std::string_view texts[] = {
       "clamped as in Python", "clamped as in Python, but a walk backwards always starts on an element",
       "clamped as in Python, but a walk backwards always starts on an element, and an end of 2^31-1 or "
       "2^63-1 "
       "means no end",
       "clamped as in Python; with a step near 2^63 the count wraps, to none or to a refusal"};
-  return detail::option("bounds", clamp, texts[static_cast<std::size_t>(clamp)]);
+  return option("bounds", clamp, texts[static_cast<std::size_t>(clamp)]);
 }
 
 enum class SliceFact : std::uint8_t {
@@ -69,6 +70,8 @@ constexpr std::string_view text_of(SliceFact fact) {
       "there are both new and shrunk axes, no ellipsis, and axes that no entry names"};
   return texts[static_cast<std::size_t>(fact)];
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

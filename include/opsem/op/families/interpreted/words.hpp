@@ -12,34 +12,37 @@
 #include "opsem/rules/round_mode.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
-constexpr detail::Setting setting_of(RoundMode mode) {
+constexpr Setting setting_of(RoundMode mode) {
   constexpr std::string_view texts[] = {"ties away from zero", "ties up", "ties down",
                                         "ties to even",        "down",    "down",
                                         "toward zero",         "up",      "down"};
-  return detail::option("rounding", mode, texts[static_cast<std::size_t>(mode)]);
+  return option("rounding", mode, texts[static_cast<std::size_t>(mode)]);
 }
 
-constexpr detail::Setting setting_of(FractionProduct product) {
+constexpr Setting setting_of(FractionProduct product) {
   constexpr std::string_view texts[] = {"exact, then shifted", "in float32, then shifted",
                                         "ignored: it only shifts",
                                         "31 fractional bits, rounded with ties up, then shifted"};
-  return detail::option("multiplier", product, texts[static_cast<std::size_t>(product)]);
+  return option("multiplier", product, texts[static_cast<std::size_t>(product)]);
 }
 
 /// What a positive shift attribute means.
 enum class ShiftDirection : std::uint8_t { right, left };
 
-constexpr detail::Setting setting_of(ShiftDirection direction) {
-  return detail::option("a positive shift", direction,
-                        direction == ShiftDirection::right ? "goes right" : "goes left");
+constexpr Setting setting_of(ShiftDirection direction) {
+  return option("a positive shift", direction,
+                direction == ShiftDirection::right ? "goes right" : "goes left");
 }
 
 enum class OutputScale : std::uint8_t { optional, required };
 
-constexpr detail::Setting setting_of(OutputScale scale) {
-  return detail::option("output scale", scale, scale == OutputScale::required ? "required" : "optional");
+constexpr Setting setting_of(OutputScale scale) {
+  return option("output scale", scale, scale == OutputScale::required ? "required" : "optional");
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -11,6 +11,7 @@
 #include "opsem/rules/rearrange.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 /// `text_of` defines each.
 enum class LayoutFact : std::uint8_t {
@@ -82,54 +83,54 @@ constexpr std::string_view text_of(LayoutFact fact) {
 /// The shape of an input that lists dims, axes or pads.
 enum class ListShape : std::uint8_t { vector, scalar_or_vector, one_element, two_columns };
 
-constexpr detail::Setting setting_of(ListShape shape) {
+constexpr Setting setting_of(ListShape shape) {
   constexpr std::string_view texts[] = {"1-d", "0-d or 1-d", "one element of any rank",
                                         "a matrix of two columns"};
-  return detail::option("the list's shape", shape, texts[static_cast<std::size_t>(shape)]);
+  return option("the list's shape", shape, texts[static_cast<std::size_t>(shape)]);
 }
 
-constexpr detail::Setting setting_of(ReshapeZero zero) {
+constexpr Setting setting_of(ReshapeZero zero) {
   constexpr std::string_view texts[] = {"is a dim of 0", "copies the input's dim",
                                         "copies the input's dim, unless the input is empty"};
-  return detail::option("a 0 in the shape", zero, texts[static_cast<std::size_t>(zero)]);
+  return option("a 0 in the shape", zero, texts[static_cast<std::size_t>(zero)]);
 }
 
-constexpr detail::Setting setting_of(ReshapeBesideZero beside) {
+constexpr Setting setting_of(ReshapeBesideZero beside) {
   constexpr std::string_view texts[] = {
       "refused", "the quotient of the dims that are not 0, rounded down",
       "the exact quotient of the dims that are not 0, if both shapes have equally many zeros",
       "a copied 0 cancels; beside any other it is 1"};
-  return detail::option("a -1 beside a dim of 0", beside, texts[static_cast<std::size_t>(beside)]);
+  return option("a -1 beside a dim of 0", beside, texts[static_cast<std::size_t>(beside)]);
 }
 
 enum class ReshapeCount : std::uint8_t { checked, unchecked_after_copy };
 
-constexpr detail::Setting setting_of(ReshapeCount count) {
+constexpr Setting setting_of(ReshapeCount count) {
   constexpr std::string_view texts[] = {
       "must stay the same",
       "is not checked if a dim is copied and none is -1; elements beyond the input's are unspecified"};
-  return detail::option("the number of elements", count, texts[static_cast<std::size_t>(count)]);
+  return option("the number of elements", count, texts[static_cast<std::size_t>(count)]);
 }
 
 enum class TransposeOrder : std::uint8_t { every_axis, reversed_if_empty, leading_axes, dim0_and_dim1 };
 
-constexpr detail::Setting setting_of(TransposeOrder order) {
+constexpr Setting setting_of(TransposeOrder order) {
   constexpr std::string_view texts[] = {"lists every axis", "lists every axis, or none to reverse them",
                                         "lists the leading axes, and the rest stay", "swaps dim0 and dim1"};
-  return detail::option("the order", order, texts[static_cast<std::size_t>(order)]);
+  return option("the order", order, texts[static_cast<std::size_t>(order)]);
 }
 
-constexpr detail::Setting setting_of(UnsqueezeAxes counting) {
+constexpr Setting setting_of(UnsqueezeAxes counting) {
   constexpr std::string_view texts[] = {"are the output's",
                                         "are the output's, and a repeated one counts once",
                                         "are inserted one after the other"};
-  return detail::option("the new axes", counting, texts[static_cast<std::size_t>(counting)]);
+  return option("the new axes", counting, texts[static_cast<std::size_t>(counting)]);
 }
 
-constexpr detail::Setting setting_of(PadMode mode) {
+constexpr Setting setting_of(PadMode mode) {
   constexpr std::string_view texts[] = {"a constant", "the edge element", "a mirror image without the edge",
                                         "a mirror image with the edge", "the other end"};
-  return detail::option("pads with", mode, texts[static_cast<std::size_t>(mode)]);
+  return option("pads with", mode, texts[static_cast<std::size_t>(mode)]);
 }
 
 enum class PadList : std::uint8_t {
@@ -141,7 +142,7 @@ enum class PadList : std::uint8_t {
   pairs_before_channels,
 };
 
-constexpr detail::Setting setting_of(PadList list) {
+constexpr Setting setting_of(PadList list) {
   constexpr std::string_view texts[] = {
       "every axis's begin, then every end",
       "the begins in one input, and the ends in the next",
@@ -149,18 +150,18 @@ constexpr detail::Setting setting_of(PadList list) {
       "pairs, from the last axis backwards",
       "pairs, from the last axis backwards, cut or filled with zeros to fit",
       "pairs, from the last axis but one backwards"};
-  return detail::option("the pads", list, texts[static_cast<std::size_t>(list)]);
+  return option("the pads", list, texts[static_cast<std::size_t>(list)]);
 }
 
 enum class PadCrop : std::uint8_t { last, first, first_within_output, either_way };
 
-constexpr detail::Setting setting_of(PadCrop crop) {
+constexpr Setting setting_of(PadCrop crop) {
   constexpr std::string_view texts[] = {
       "after padding", "before padding",
       "before padding; a mirror or a wrap copies within the output, and is unspecified where it reads what "
       "it has not written",
       "before or after padding; a pad is unspecified where those can differ"};
-  return detail::option("a negative pad removes", crop, texts[static_cast<std::size_t>(crop)]);
+  return option("a negative pad removes", crop, texts[static_cast<std::size_t>(crop)]);
 }
 
 enum class PadValueInput : std::uint8_t {
@@ -171,11 +172,13 @@ enum class PadValueInput : std::uint8_t {
   unread
 };
 
-constexpr detail::Setting setting_of(PadValueInput input) {
+constexpr Setting setting_of(PadValueInput input) {
   constexpr std::string_view texts[] = {"0-d", "0-d; a zero loses its sign", "one element of any rank",
                                         "one element of any rank; a zero loses its sign", "not read"};
-  return detail::option("the constant's input", input, texts[static_cast<std::size_t>(input)]);
+  return option("the constant's input", input, texts[static_cast<std::size_t>(input)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -9,78 +9,79 @@
 #include "opsem/op/vocabulary.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class MatMulRanks : std::uint8_t { from_one, from_two, two, three };
 
-constexpr detail::Setting setting_of(MatMulRanks ranks) {
+constexpr Setting setting_of(MatMulRanks ranks) {
   constexpr std::string_view texts[] = {"1-d or more", "2-d or more", "2-d", "3-d"};
-  return detail::option("the factors are", ranks, texts[static_cast<std::size_t>(ranks)]);
+  return option("the factors are", ranks, texts[static_cast<std::size_t>(ranks)]);
 }
 
 enum class MatMulBatches : std::uint8_t { numpy, equal, unchecked, of_first };
 
-constexpr detail::Setting setting_of(MatMulBatches batches) {
+constexpr Setting setting_of(MatMulBatches batches) {
   constexpr std::string_view texts[] = {
       "broadcast as in NumPy", "must be equal",
       "not checked: those of the factor of higher rank; between equal ranks 0, or else the larger",
       "checked as in NumPy, but the result has the first factor's"};
-  return detail::option("batch dims", batches, texts[static_cast<std::size_t>(batches)]);
+  return option("batch dims", batches, texts[static_cast<std::size_t>(batches)]);
 }
 
 enum class MatMulAddend : std::uint8_t { stretches, same_shape, numpy, stretches_over_rows };
 
-constexpr detail::Setting setting_of(MatMulAddend addend) {
+constexpr Setting setting_of(MatMulAddend addend) {
   constexpr std::string_view texts[] = {"stretches to the product's shape", "has the product's shape",
                                         "broadcasts with the product, as in NumPy",
                                         "stretches to the product, taken as one matrix of all its rows"};
-  return detail::option("the addend", addend, texts[static_cast<std::size_t>(addend)]);
+  return option("the addend", addend, texts[static_cast<std::size_t>(addend)]);
 }
 
 enum class MatMulRounding : std::uint8_t { once, before_addend, at_each_step };
 
-constexpr detail::Setting setting_of(MatMulRounding rounding) {
+constexpr Setting setting_of(MatMulRounding rounding) {
   constexpr std::string_view texts[] = {"with the addend", "before the addend is added",
                                         "at each step, which only the bound allows for"};
-  return detail::option("the product is rounded", rounding, texts[static_cast<std::size_t>(rounding)]);
+  return option("the product is rounded", rounding, texts[static_cast<std::size_t>(rounding)]);
 }
 
 enum class MatMulScales : std::uint8_t { float32, working_type, own_type };
 
-constexpr detail::Setting setting_of(MatMulScales scales) {
+constexpr Setting setting_of(MatMulScales scales) {
   constexpr std::string_view texts[] = {
       "rounded to float32",
       "cast to the operands' type, or to float32 for a half; refused if they overflow it",
       "cast to the operands' type; a beta of a higher kind is refused, unless it is 0"};
-  return detail::option("alpha and beta", scales, texts[static_cast<std::size_t>(scales)]);
+  return option("alpha and beta", scales, texts[static_cast<std::size_t>(scales)]);
 }
 
 /// It shows only in NaN, the infinities and the sign of a zero.
 enum class MatMulZeroScale : std::uint8_t { drops_addend, multiplies, as_in_blas };
 
-constexpr detail::Setting setting_of(MatMulZeroScale zero) {
+constexpr Setting setting_of(MatMulZeroScale zero) {
   constexpr std::string_view texts[] = {"as beta, leaves the addend out",
                                         "multiplies like any other; an absent addend is 0",
                                         "as alpha, leaves the product out; as beta, makes the addend +0"};
-  return detail::option("a scale of 0", zero, texts[static_cast<std::size_t>(zero)]);
+  return option("a scale of 0", zero, texts[static_cast<std::size_t>(zero)]);
 }
 
 enum class MatMulOfNoTerms : std::uint8_t { zero, scaled_addend, unscaled_addend, first_matrix_is_zero };
 
-constexpr detail::Setting setting_of(MatMulOfNoTerms result) {
+constexpr Setting setting_of(MatMulOfNoTerms result) {
   constexpr std::string_view texts[] = {
       "the product is 0", "the result is beta times the addend", "the result is the addend, unless beta is 0",
       "the first product is 0, and the others are unspecified; a 1-d b makes each row of a its own product"};
-  return detail::option("with an inner dim of 0", result, texts[static_cast<std::size_t>(result)]);
+  return option("with an inner dim of 0", result, texts[static_cast<std::size_t>(result)]);
 }
 
 enum class MatMulIntegers : std::uint8_t { wrap, saturate, in_float32, as_int32_in_float32 };
 
-constexpr detail::Setting setting_of(MatMulIntegers integers) {
+constexpr Setting setting_of(MatMulIntegers integers) {
   constexpr std::string_view texts[] = {
       "exact, and wrap", "exact, and saturate",
       "taken in float32; unspecified if a partial sum could pass 2^24",
       "taken in float32, of factors wrapped to int32; unspecified if a partial sum could pass 2^24"};
-  return detail::option("integer sums", integers, texts[static_cast<std::size_t>(integers)]);
+  return option("integer sums", integers, texts[static_cast<std::size_t>(integers)]);
 }
 
 enum class MatMulFact : std::uint8_t {
@@ -116,6 +117,8 @@ constexpr std::string_view text_of(MatMulFact fact) {
       "alpha, or beta beside an addend, is not a whole number that fits int64"};
   return texts[static_cast<std::size_t>(fact)];
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

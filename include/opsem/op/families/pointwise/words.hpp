@@ -13,55 +13,57 @@
 #include "opsem/rules/flushing.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class Subnormals : std::uint8_t { kept, flushed_on_reading, flushed_on_writing, flushed };
 
-constexpr detail::Setting setting_of(Subnormals subnormals) {
+constexpr Setting setting_of(Subnormals subnormals) {
   constexpr std::string_view texts[] = {"kept", "operands are read as zero", "results become zero",
                                         "operands and results become zero"};
-  return detail::option("subnormals", subnormals, texts[static_cast<std::size_t>(subnormals)]);
+  return option("subnormals", subnormals, texts[static_cast<std::size_t>(subnormals)]);
 }
 
 /// How an attribute becomes an operand.
 enum class Parameters : std::uint8_t { unrounded, rounded, inward };
 
-constexpr detail::Setting setting_of(Parameters parameters) {
+constexpr Setting setting_of(Parameters parameters) {
   constexpr std::string_view texts[] = {"go straight to the type that is computed in",
                                         "are rounded to the operands' type",
                                         "a lower bound is rounded up and an upper one down; both saturate"};
-  return detail::option("attributes", parameters, texts[static_cast<std::size_t>(parameters)]);
+  return option("attributes", parameters, texts[static_cast<std::size_t>(parameters)]);
 }
 
 enum class CrossedBounds : std::uint8_t { upper_wins, lower_wins, refused, refused_as_given };
 
-constexpr detail::Setting setting_of(CrossedBounds crossed) {
+constexpr Setting setting_of(CrossedBounds crossed) {
   constexpr std::string_view texts[] = {"the upper one wins", "the lower one wins", "refused",
                                         "refused, before the lower one is truncated"};
-  return detail::option("crossed bounds", crossed, texts[static_cast<std::size_t>(crossed)]);
+  return option("crossed bounds", crossed, texts[static_cast<std::size_t>(crossed)]);
 }
 
 /// What becomes of `refused_if_y` when the result is empty.
 enum class EmptyResult : std::uint8_t { reads_nothing, checks_y };
 
-constexpr detail::Setting setting_of(EmptyResult empty) {
-  return detail::option("an empty result", empty,
-                        empty == EmptyResult::checks_y ? "y is tested all the same" : "reads nothing");
+constexpr Setting setting_of(EmptyResult empty) {
+  return option("an empty result", empty,
+                empty == EmptyResult::checks_y ? "y is tested all the same" : "reads nothing");
 }
 
 /// What becomes of the error with which a kernel refuses an element.
 enum class KernelError : std::uint8_t { reported, lost };
 
-constexpr detail::Setting setting_of(KernelError error) {
-  return detail::option(
-      "a kernel's error", error,
-      error == KernelError::lost ? "is lost, and leaves every element unspecified" : "is reported");
+constexpr Setting setting_of(KernelError error) {
+  return option("a kernel's error", error,
+                error == KernelError::lost ? "is lost, and leaves every element unspecified" : "is reported");
 }
 
 enum class Truth : std::uint8_t { as_bool, as_number };
 
-constexpr detail::Setting setting_of(Truth truth) {
-  return detail::option("truth", truth, truth == Truth::as_bool ? "a bool" : "0 or 1, in the operand's type");
+constexpr Setting setting_of(Truth truth) {
+  return option("truth", truth, truth == Truth::as_bool ? "a bool" : "0 or 1, in the operand's type");
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

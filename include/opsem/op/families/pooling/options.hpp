@@ -10,47 +10,45 @@
 #include "opsem/op/families/window_lists.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
-namespace detail {
-
-template <class Enum, std::size_t Count>
-constexpr Setting pool_option(std::string_view aspect, Enum value, const char* const (&texts)[Count]) {
-  return option(aspect, value, texts[static_cast<std::size_t>(value)]);
-}
-
-}  // namespace detail
+using detail::AverageStep;
+using detail::EmptyAverage;
+using detail::PoolMissingIndex;
+using detail::PoolScan;
+using detail::PoolSubnormals;
 
 // Windows
 
 enum class PoolWindows : std::uint8_t { sliding, global, adaptive };
 
-constexpr detail::Setting setting_of(PoolWindows windows) {
-  return detail::pool_option("pool windows", windows,
-                             {"slide along each spatial axis", "one, over all spatial axes",
-                              "output_size of them share each spatial axis, rounding outwards"});
+constexpr Setting setting_of(PoolWindows windows) {
+  return listed_option("pool windows", windows,
+                       {"slide along each spatial axis", "one, over all spatial axes",
+                        "output_size of them share each spatial axis, rounding outwards"});
 }
 
 enum class PoolAxes : std::uint8_t { all_but_two, one, two, three };
 
-constexpr detail::Setting setting_of(PoolAxes axes) {
-  return detail::pool_option("spatial axes", axes, {"all but the batch and the channels", "1", "2", "3"});
+constexpr Setting setting_of(PoolAxes axes) {
+  return listed_option("spatial axes", axes, {"all but the batch and the channels", "1", "2", "3"});
 }
 
 enum class PoolBatch : std::uint8_t { required, optional, any_axes };
 
-constexpr detail::Setting setting_of(PoolBatch batch) {
-  return detail::pool_option("batch axis", batch,
-                             {"required", "optional", "any number of axes may come before the spatial ones"});
+constexpr Setting setting_of(PoolBatch batch) {
+  return listed_option("batch axis", batch,
+                       {"required", "optional", "any number of axes may come before the spatial ones"});
 }
 
 enum class PoolDefaultStride : std::uint8_t { one, kernel };
 
-constexpr detail::Setting setting_of(PoolDefaultStride stride) {
-  return detail::pool_option("default stride", stride, {"1", "the kernel's size"});
+constexpr Setting setting_of(PoolDefaultStride stride) {
+  return listed_option("default stride", stride, {"1", "the kernel's size"});
 }
 
-constexpr detail::Setting setting_of(WindowRounding rounding) {
-  return detail::pool_option(
+constexpr Setting setting_of(WindowRounding rounding) {
+  return listed_option(
       "window count", rounding,
       {"rounded down", "rounded up, even if the last window starts beyond the input",
        "rounded up, less a last window that would start beyond the input",
@@ -61,16 +59,15 @@ constexpr detail::Setting setting_of(WindowRounding rounding) {
 
 enum class PoolSameSpan : std::uint8_t { dilated, undilated };
 
-constexpr detail::Setting setting_of(PoolSameSpan span) {
-  return detail::pool_option("SAME pads for", span,
-                             {"the dilated window", "the window as if it were not dilated"});
+constexpr Setting setting_of(PoolSameSpan span) {
+  return listed_option("SAME pads for", span, {"the dilated window", "the window as if it were not dilated"});
 }
 
 /// The padding at the end of an axis, as a kernel sees it once the windows are counted.
 enum class PoolEndPadding : std::uint8_t { as_given, as_at_start, read_as_pairs };
 
-constexpr detail::Setting setting_of(PoolEndPadding padding) {
-  return detail::pool_option(
+constexpr Setting setting_of(PoolEndPadding padding) {
+  return listed_option(
       "a window stops at", padding,
       {"the end of the padding", "as much padding as the axis has at its start",
        "the padding that the axis would have if pads listed a start and an end for each axis in turn"});
@@ -78,14 +75,14 @@ constexpr detail::Setting setting_of(PoolEndPadding padding) {
 
 enum class PoolReduction : std::uint8_t { maximum, average };
 
-constexpr detail::Setting setting_of(PoolReduction reduction) {
-  return detail::pool_option("pools", reduction, {"the maximum", "the average"});
+constexpr Setting setting_of(PoolReduction reduction) {
+  return listed_option("pools", reduction, {"the maximum", "the average"});
 }
 
 // Maxima
 
-constexpr detail::Setting setting_of(PoolScan scan) {
-  return detail::pool_option(
+constexpr Setting setting_of(PoolScan scan) {
+  return listed_option(
       "maximum", scan,
       {"NaN is skipped, and the first of equals wins", "the last NaN wins, or else the first of equals",
        "each value replaces the one before unless it is smaller, so a NaN lasts only if it is the last",
@@ -97,16 +94,16 @@ constexpr detail::Setting setting_of(PoolScan scan) {
        "position"});
 }
 
-constexpr detail::Setting setting_of(PoolSubnormals subnormals) {
-  return detail::pool_option(
+constexpr Setting setting_of(PoolSubnormals subnormals) {
+  return listed_option(
       "subnormal values", subnormals,
       {"are kept", "count as zeros", "count as zeros, and make a maximum of zero unspecified"});
 }
 
 enum class PoolStart : std::uint8_t { lowest, lowest_float32, minus_infinity, lowest_or_minus_infinity };
 
-constexpr detail::Setting setting_of(PoolStart start) {
-  return detail::pool_option(
+constexpr Setting setting_of(PoolStart start) {
+  return listed_option(
       "a maximum starts from", start,
       {"the type's lowest finite value", "the lowest finite float32", "minus infinity, or the lowest integer",
        "the lowest finite value or minus infinity, so it is unspecified if it stays there"});
@@ -114,8 +111,8 @@ constexpr detail::Setting setting_of(PoolStart start) {
 
 enum class PoolIndices : std::uint8_t { none, in_plane, in_tensor, in_tensor_by_columns, from_axis };
 
-constexpr detail::Setting setting_of(PoolIndices indices) {
-  return detail::pool_option(
+constexpr Setting setting_of(PoolIndices indices) {
+  return listed_option(
       "indices", indices,
       {"none", "a second output: row-major within one channel",
        "a second output: row-major in the whole input",
@@ -123,31 +120,30 @@ constexpr detail::Setting setting_of(PoolIndices indices) {
        "a second output: row-major over the input's axes from `axis` on"});
 }
 
-constexpr detail::Setting setting_of(PoolMissingIndex missing) {
-  return detail::pool_option(
-      "index if nothing exceeds the start", missing,
-      {"that of the first tap that is not before the input", "that of the channel's first element", "-1",
-       "that of position -1 on each axis"});
+constexpr Setting setting_of(PoolMissingIndex missing) {
+  return listed_option("index if nothing exceeds the start", missing,
+                       {"that of the first tap that is not before the input",
+                        "that of the channel's first element", "-1", "that of position -1 on each axis"});
 }
 
 // Averages
 
-constexpr detail::Setting setting_of(AverageDivisor divisor) {
-  return detail::pool_option("divisor", divisor,
-                             {"the taps inside the input", "the taps inside the input or its padding",
-                              "all taps, even those beyond the padding"});
+constexpr Setting setting_of(AverageDivisor divisor) {
+  return listed_option("divisor", divisor,
+                       {"the taps inside the input", "the taps inside the input or its padding",
+                        "all taps, even those beyond the padding"});
 }
 
-constexpr detail::Setting setting_of(AverageStep step) {
-  return detail::pool_option(
+constexpr Setting setting_of(AverageStep step) {
+  return listed_option(
       "the sum is", step,
       {"divided by the divisor", "divided by the window's length on each axis in turn",
        "divided by divisor_override",
        "divided by the divisor, multiplied by the kernel's size, and divided by divisor_override"});
 }
 
-constexpr detail::Setting setting_of(EmptyAverage empty) {
-  return detail::pool_option(
+constexpr Setting setting_of(EmptyAverage empty) {
+  return listed_option(
       "average of no taps", empty,
       {"0", "0 over the divisor, which is negative on an axis where the window lies clear of what counts",
        "unspecified"});
@@ -155,10 +151,10 @@ constexpr detail::Setting setting_of(EmptyAverage empty) {
 
 enum class PoolSum : std::uint8_t { from_zero, in_input_type, by_columns };
 
-constexpr detail::Setting setting_of(PoolSum sum) {
-  return detail::pool_option("the framework sums", sum,
-                             {"from +0, in float32 or wider", "from +0, in the input's type",
-                              "columns in float32, so -0 lasts unless there is a column of padding"});
+constexpr Setting setting_of(PoolSum sum) {
+  return listed_option("the framework sums", sum,
+                       {"from +0, in float32 or wider", "from +0, in the input's type",
+                        "columns in float32, so -0 lasts unless there is a column of padding"});
 }
 
 /// Each holds if it does on any spatial axis.
@@ -251,4 +247,5 @@ constexpr std::string_view text_of(PoolFact fact) {
   return texts[static_cast<std::size_t>(fact)];
 }
 
+}  // namespace detail::choices
 OPSEM_END_NAMESPACE

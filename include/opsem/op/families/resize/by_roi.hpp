@@ -12,23 +12,26 @@
 #include "opsem/op/families/resize/run.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class ResizeInputs : std::uint8_t { optional, roi_and_scales_required, only_scales };
 
-constexpr detail::Setting setting_of(ResizeInputs inputs) {
+constexpr Setting setting_of(ResizeInputs inputs) {
   constexpr std::string_view texts[] = {"roi, scales and sizes may each be omitted",
                                         "roi and scales may be empty, but not omitted",
                                         "scales is the second and last input"};
-  return detail::option("inputs", inputs, texts[static_cast<std::size_t>(inputs)]);
+  return option("inputs", inputs, texts[static_cast<std::size_t>(inputs)]);
 }
 
 enum class ResizeLengths : std::uint8_t { exact, in_float32 };
 
-constexpr detail::Setting setting_of(ResizeLengths lengths) {
+constexpr Setting setting_of(ResizeLengths lengths) {
   constexpr std::string_view texts[] = {"input * scale, times the extent of roi if it crops, rounded down",
                                         "input * scale in float32, rounded down"};
-  return detail::option("output length", lengths, texts[static_cast<std::size_t>(lengths)]);
+  return option("output length", lengths, texts[static_cast<std::size_t>(lengths)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

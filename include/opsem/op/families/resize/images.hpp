@@ -11,21 +11,24 @@
 #include "opsem/op/families/resize/run.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class ResizeLayout : std::uint8_t { channels_first, channels_last };
 
-constexpr detail::Setting setting_of(ResizeLayout layout) {
+constexpr Setting setting_of(ResizeLayout layout) {
   constexpr std::string_view texts[] = {"batch, channels, then the spatial axes",
                                         "batch, the spatial axes, then channels"};
-  return detail::option("layout", layout, texts[static_cast<std::size_t>(layout)]);
+  return option("layout", layout, texts[static_cast<std::size_t>(layout)]);
 }
 
 enum class ResizeSize : std::uint8_t { number_or_list, list };
 
-constexpr detail::Setting setting_of(ResizeSize size) {
+constexpr Setting setting_of(ResizeSize size) {
   constexpr std::string_view texts[] = {"a list, or one number for every spatial axis", "a list"};
-  return detail::option("form of size", size, texts[static_cast<std::size_t>(size)]);
+  return option("form of size", size, texts[static_cast<std::size_t>(size)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -9,16 +9,17 @@
 #include "opsem/rules/coordinate.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class ResizeFilter : std::uint8_t { nearest, linear, cubic, cubic_of_minus_half };
 
-constexpr detail::Setting setting_of(ResizeFilter filter) {
+constexpr Setting setting_of(ResizeFilter filter) {
   constexpr std::string_view texts[] = {
       "nearest", "linear", "cubic, with a = -0.75 unless an attribute sets it", "cubic, with a = -0.5"};
-  return detail::option("filter", filter, texts[static_cast<std::size_t>(filter)]);
+  return option("filter", filter, texts[static_cast<std::size_t>(filter)]);
 }
 
-constexpr detail::Setting setting_of(CoordinateMode mode) {
+constexpr Setting setting_of(CoordinateMode mode) {
   constexpr std::string_view texts[] = {"(i + 0.5) / scale - 0.5",
                                         "half-pixel, with the centres of input and output aligned",
                                         "(i + 0.5) / scale - 0.5, but 0 for a single output",
@@ -26,13 +27,13 @@ constexpr detail::Setting setting_of(CoordinateMode mode) {
                                         "i / scale",
                                         "(i + 0.5) / scale",
                                         "spread evenly from the start of roi to its end"};
-  return detail::option("source coordinate", mode, texts[static_cast<std::size_t>(mode)]);
+  return option("source coordinate", mode, texts[static_cast<std::size_t>(mode)]);
 }
 
-constexpr detail::Setting setting_of(NearestRounding rounding) {
+constexpr Setting setting_of(NearestRounding rounding) {
   constexpr std::string_view texts[] = {"to nearest, ties down", "to nearest, ties up", "down", "up",
                                         "up if the scale is below 1, else down"};
-  return detail::option("nearest rounding", rounding, texts[static_cast<std::size_t>(rounding)]);
+  return option("nearest rounding", rounding, texts[static_cast<std::size_t>(rounding)]);
 }
 
 enum class CoordinateArithmetic : std::uint8_t {
@@ -45,7 +46,7 @@ enum class CoordinateArithmetic : std::uint8_t {
   by_fused_float64_step
 };
 
-constexpr detail::Setting setting_of(CoordinateArithmetic arithmetic) {
+constexpr Setting setting_of(CoordinateArithmetic arithmetic) {
   constexpr std::string_view texts[] = {
       "exact",
       "divides by the scale, in float32",
@@ -54,7 +55,7 @@ constexpr detail::Setting setting_of(CoordinateArithmetic arithmetic) {
       "multiplies by the inverse scale in float32, fused on all axes but the innermost",
       "multiplies in float64 by the float32 inverse scale",
       "a fused multiply-add with the inverse scale, in float64"};
-  return detail::option("coordinate arithmetic", arithmetic, texts[static_cast<std::size_t>(arithmetic)]);
+  return option("coordinate arithmetic", arithmetic, texts[static_cast<std::size_t>(arithmetic)]);
 }
 
 enum class ResizeWindow : std::uint8_t {
@@ -68,7 +69,7 @@ enum class ResizeWindow : std::uint8_t {
   eager_triangle
 };
 
-constexpr detail::Setting setting_of(ResizeWindow window) {
+constexpr Setting setting_of(ResizeWindow window) {
   constexpr std::string_view texts[] = {
       "the two or four neighbours",
       "the two neighbours of the half-pixel coordinate before it is rounded to float32",
@@ -78,26 +79,26 @@ constexpr detail::Setting setting_of(ResizeWindow window) {
       "as Pillow: stretched likewise, about (i + 0.5) times the step",
       "a triangle, scaled on every axis if antialias is set and one shrinks",
       "a triangle, scaled on every axis if antialias is set"};
-  return detail::option("taps", window, texts[static_cast<std::size_t>(window)]);
+  return option("taps", window, texts[static_cast<std::size_t>(window)]);
 }
 
 enum class ResizeEdge : std::uint8_t { repeated, folded, clamped_below, clamped, excluded };
 
-constexpr detail::Setting setting_of(ResizeEdge edge) {
+constexpr Setting setting_of(ResizeEdge edge) {
   constexpr std::string_view texts[] = {
       "the end element repeats", "the weights of taps outside are added to the end element's",
       "a negative coordinate counts as 0", "the coordinate is clamped to the axis",
       "taps outside are dropped, and the rest scaled to sum to 1"};
-  return detail::option("edges", edge, texts[static_cast<std::size_t>(edge)]);
+  return option("edges", edge, texts[static_cast<std::size_t>(edge)]);
 }
 
 /// It shows only on an infinity or a NaN.
 enum class ZeroWeights : std::uint8_t { multiplied, skipped, echoed };
 
-constexpr detail::Setting setting_of(ZeroWeights weights) {
+constexpr Setting setting_of(ZeroWeights weights) {
   constexpr std::string_view texts[] = {"multiplied, so that an infinity gives NaN", "skipped",
                                         "multiplied, and each tap is read again with a weight of 0"};
-  return detail::option("taps of weight 0", weights, texts[static_cast<std::size_t>(weights)]);
+  return option("taps of weight 0", weights, texts[static_cast<std::size_t>(weights)]);
 }
 
 enum class ResizeShortcut : std::uint8_t {
@@ -111,7 +112,7 @@ enum class ResizeShortcut : std::uint8_t {
   single_output,
 };
 
-constexpr detail::Setting setting_of(ResizeShortcut shortcut) {
+constexpr Setting setting_of(ResizeShortcut shortcut) {
   constexpr std::string_view texts[] = {"none",
                                         "with a scale of 1, the coordinate is the index",
                                         "with an unchanged length, the coordinate is the index",
@@ -120,31 +121,31 @@ constexpr detail::Setting setting_of(ResizeShortcut shortcut) {
                                         "an axis of unchanged length is left alone",
                                         "likewise, and every row is resampled as the first is",
                                         "a single output has a step of 0"};
-  return detail::option("shortcut on an axis", shortcut, texts[static_cast<std::size_t>(shortcut)]);
+  return option("shortcut on an axis", shortcut, texts[static_cast<std::size_t>(shortcut)]);
 }
 
 /// An axis with a scale of 1 shows that it is filtered only on an infinity or a NaN.
 enum class FilteredAxes : std::uint8_t { named, spatial, from_first_scaled, last_two };
 
-constexpr detail::Setting setting_of(FilteredAxes axes) {
+constexpr Setting setting_of(FilteredAxes axes) {
   constexpr std::string_view texts[] = {"those named", "the spatial axes",
                                         "all from the first whose scale is not 1", "the last two"};
-  return detail::option("filtered axes", axes, texts[static_cast<std::size_t>(axes)]);
+  return option("filtered axes", axes, texts[static_cast<std::size_t>(axes)]);
 }
 
 enum class UnchangedShape : std::uint8_t { resampled, copied };
 
-constexpr detail::Setting setting_of(UnchangedShape shape) {
+constexpr Setting setting_of(UnchangedShape shape) {
   constexpr std::string_view texts[] = {"is resampled", "gives the input, whatever the scales are"};
-  return detail::option("an unchanged shape", shape, texts[static_cast<std::size_t>(shape)]);
+  return option("an unchanged shape", shape, texts[static_cast<std::size_t>(shape)]);
 }
 
 enum class ResizeStorage : std::uint8_t { as_given, float32 };
 
-constexpr detail::Setting setting_of(ResizeStorage storage) {
+constexpr Setting setting_of(ResizeStorage storage) {
   constexpr std::string_view texts[] = {"as given",
                                         "converted to float32 and back; an integer wraps to int32 first"};
-  return detail::option("elements", storage, texts[static_cast<std::size_t>(storage)]);
+  return option("elements", storage, texts[static_cast<std::size_t>(storage)]);
 }
 
 enum class ResizedIntegers : std::uint8_t {
@@ -155,13 +156,13 @@ enum class ResizedIntegers : std::uint8_t {
   weights_of_22_bits,
 };
 
-constexpr detail::Setting setting_of(ResizedIntegers integers) {
+constexpr Setting setting_of(ResizedIntegers integers) {
   constexpr std::string_view texts[] = {
       "summed in float64, rounded to 2^-32 and then half to even, and saturated",
       "one float32 sum over the corners, truncated", "weights of 10 fractional bits; the sum is truncated",
       "weights scaled to fill int16; rounded and clamped to 0..255 after each axis",
       "weights of 22 fractional bits; rounded and clamped to 0..255 after each axis"};
-  return detail::option("interpolated integers", integers, texts[static_cast<std::size_t>(integers)]);
+  return option("interpolated integers", integers, texts[static_cast<std::size_t>(integers)]);
 }
 
 enum class ResizeFact : std::uint8_t {
@@ -231,4 +232,5 @@ constexpr std::string_view text_of(ResizeFact fact) {
   return texts[static_cast<std::size_t>(fact)];
 }
 
+}  // namespace detail::choices
 OPSEM_END_NAMESPACE

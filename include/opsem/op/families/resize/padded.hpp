@@ -11,15 +11,18 @@
 #include "opsem/op/families/resize/run.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class ResizeTarget : std::uint8_t { sizes, scales, scales_for_lengths };
 
-constexpr detail::Setting setting_of(ResizeTarget target) {
+constexpr Setting setting_of(ResizeTarget target) {
   constexpr std::string_view texts[] = {"sizes",
                                         "scales; a length is input * (scale + 1e-6) in float32, rounded down",
                                         "scales, which set the lengths alone"};
-  return detail::option("second input", target, texts[static_cast<std::size_t>(target)]);
+  return option("second input", target, texts[static_cast<std::size_t>(target)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

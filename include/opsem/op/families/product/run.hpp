@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "opsem/op/families/product_bands.hpp"
-#include "opsem/op/families/product_multipliers.hpp"
+#include "opsem/op/families/product/bands.hpp"
+#include "opsem/op/families/product/multipliers.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

@@ -8,9 +8,9 @@
 
 #include "opsem/kernels/convolve.hpp"
 #include "opsem/kernels/requantize.hpp"
-#include "opsem/op/families/product_geometry.hpp"
-#include "opsem/op/families/product_options.hpp"
-#include "opsem/op/families/product_output.hpp"
+#include "opsem/op/families/product/geometry.hpp"
+#include "opsem/op/families/product/options.hpp"
+#include "opsem/op/families/product/output.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {

@@ -11,6 +11,7 @@
 #include "opsem/rules/matmul.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
 enum class ProductKind : std::uint8_t {
   matmul,
@@ -21,7 +22,7 @@ enum class ProductKind : std::uint8_t {
   depthwise_nhwc
 };
 
-constexpr detail::Setting setting_of(ProductKind product) {
+constexpr Setting setting_of(ProductKind product) {
   constexpr std::string_view texts[] = {
       "[...,M,K] by [...,K,N], as in NumPy",
       "[...,K] by [N,K]",
@@ -29,8 +30,10 @@ constexpr detail::Setting setting_of(ProductKind product) {
       "a convolution of [N,C,...] by [O,C/groups,...]",
       "a convolution of [N,...,C] by [O,...,C/groups]",
       "a convolution of [N,H,W,C] by [1,H,W,O], with a group for each channel"};
-  return detail::option("product", product, texts[static_cast<std::size_t>(product)]);
+  return option("product", product, texts[static_cast<std::size_t>(product)]);
 }
+
+}  // namespace detail::choices
 
 namespace detail {
 

@@ -10,28 +10,28 @@
 #include "opsem/rules/convolve.hpp"
 
 OPSEM_BEGIN_NAMESPACE
+namespace detail::choices {
 
-constexpr detail::Setting setting_of(Accumulation accumulation) {
+constexpr Setting setting_of(Accumulation accumulation) {
   constexpr std::string_view texts[] = {
       "exact", "adjacent products are summed in a saturating int16",
       "adjacent products are summed in a saturating int16, of 257 to 767 in two halves"};
-  return detail::option("accumulation", accumulation, texts[static_cast<std::size_t>(accumulation)]);
+  return option("accumulation", accumulation, texts[static_cast<std::size_t>(accumulation)]);
 }
 
 enum class WeightZeroPoint : std::uint8_t { subtracted, ignored, must_be_zero, must_be_equal };
 
-constexpr detail::Setting setting_of(WeightZeroPoint zero_point) {
+constexpr Setting setting_of(WeightZeroPoint zero_point) {
   constexpr std::string_view texts[] = {"subtracted", "ignored", "must be 0",
                                         "subtracted, and must all be equal"};
-  return detail::option("weight zero points", zero_point, texts[static_cast<std::size_t>(zero_point)]);
+  return option("weight zero points", zero_point, texts[static_cast<std::size_t>(zero_point)]);
 }
 
 enum class Weights : std::uint8_t { as_given, halved };
 
-constexpr detail::Setting setting_of(Weights weights) {
-  return detail::option(
-      "weights", weights,
-      weights == Weights::halved ? "halved, ties to even, and their scale doubled" : "as given");
+constexpr Setting setting_of(Weights weights) {
+  return option("weights", weights,
+                weights == Weights::halved ? "halved, ties to even, and their scale doubled" : "as given");
 }
 
 /// All but the first two take the bias for a real value.
@@ -45,7 +45,7 @@ enum class Bias : std::uint8_t {
   in_turn_or_zero
 };
 
-constexpr detail::Setting setting_of(Bias bias) {
+constexpr Setting setting_of(Bias bias) {
   constexpr std::string_view texts[] = {
       "added to the accumulator",
       "added to the accumulator; its scale must be the operands' product, within 2% of the output's",
@@ -54,16 +54,18 @@ constexpr detail::Setting setting_of(Bias bias) {
       "times the reciprocal of the operands' scales, and added in one rounding",
       "added after the operands' scales",
       "added after the operands' scales; without one, +0 is"};
-  return detail::option("bias", bias, texts[static_cast<std::size_t>(bias)]);
+  return option("bias", bias, texts[static_cast<std::size_t>(bias)]);
 }
 
 enum class ScalePrecision : std::uint8_t { float32, own_type, through_reciprocals };
 
-constexpr detail::Setting setting_of(ScalePrecision precision) {
+constexpr Setting setting_of(ScalePrecision precision) {
   constexpr std::string_view texts[] = {"float32", "composed in their own type",
                                         "each is the float32 reciprocal of its reciprocal"};
-  return detail::option("scale precision", precision, texts[static_cast<std::size_t>(precision)]);
+  return option("scale precision", precision, texts[static_cast<std::size_t>(precision)]);
 }
+
+}  // namespace detail::choices
 
 namespace vocabulary {
 

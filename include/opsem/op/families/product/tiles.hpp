@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "opsem/op/constants.hpp"
-#include "opsem/op/families/product_forms.hpp"
-#include "opsem/op/families/product_geometry.hpp"
+#include "opsem/op/families/product/forms.hpp"
+#include "opsem/op/families/product/geometry.hpp"
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
