@@ -8,6 +8,8 @@ option(OPSEM_BUILD_TESTS "Build the tests" ${opsem_is_top_level})
 option(OPSEM_BUILD_BENCH "Build the benchmarks" OFF)
 option(OPSEM_INSTALL "Generate the install rules" ${opsem_is_top_level})
 option(OPSEM_INSTALL_COMPILED "Install opsem::compiled too" ${OPSEM_BUILD_CLI})
+option(OPSEM_NATIVE "Build opsem::compiled for this CPU alone, and not for each instruction set" OFF)
+option(OPSEM_UNITY "Compile related files of opsem's own programs as one" ON)
 option(OPSEM_WARNINGS_AS_ERRORS "Fail on a warning in opsem's own programs" OFF)
 
 if(opsem_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,6 +20,7 @@ endif()
 include(GNUInstallDirs)
 include(tools/cmake/dependencies.cmake)
 include(tools/cmake/flags.cmake)
+include(tools/cmake/unity.cmake)
 
 # Header-only. It adds no optimisation or instruction-set flag: those are the consumer's choice.
 add_library(opsem INTERFACE)

@@ -2,16 +2,8 @@ opsem_require(doctest nlohmann_json)
 find_package(Threads REQUIRED)
 find_path(OPSEM_GEMMLOWP_DIR gemmlowp/fixedpoint/fixedpoint.h REQUIRED)
 
-file(GLOB unit_sources support/*.cpp */*_test.cpp kernels/*.cpp)
-if(CMAKE_CROSSCOMPILING)
-  # An emulator is slow, so it runs what can depend on the CPU.
-  file(GLOB unit_sources support/*.cpp core/*.cpp rules/*.cpp kernels/*.cpp frameworks/cases_test.cpp
-       check/hard_inputs_test.cpp)
-endif()
-# The linker keeps the first copy of an inline function, and reading the cases needs the optimised ones.
-list(PREPEND unit_sources frameworks/recorded.cpp)
-add_executable(opsem_tests ${unit_sources})
-target_include_directories(opsem_tests PRIVATE .)
+add_executable(opsem_tests)
+target_include_directories(opsem_tests PRIVATE . ../tools)
 target_include_directories(opsem_tests SYSTEM PRIVATE ${OPSEM_GEMMLOWP_DIR})
 target_link_libraries(opsem_tests PRIVATE opsem::compiled doctest::doctest nlohmann_json::nlohmann_json
                                           Threads::Threads)
@@ -19,14 +11,55 @@ target_compile_definitions(opsem_tests PRIVATE OPSEM_CASES="${CMAKE_CURRENT_SOUR
                                                DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_compile_options(opsem_tests PRIVATE ${opsem_flags_base})
 opsem_own_target(opsem_tests)
-# Only the sweeps run long enough to repay optimising them.
-list(FILTER unit_sources EXCLUDE REGEX "/(kernels|rules)/[^/]*$|recorded.cpp$")
-set_source_files_properties(${unit_sources} PROPERTIES COMPILE_OPTIONS "${opsem_unoptimised}")
 
-if(CMAKE_CROSSCOMPILING)
-  set(too_slow "--test-case-exclude=every operator of the catalog has trials*")
+function(opsem_add_doctest name)
+  add_test(NAME ${name} COMMAND opsem_tests ${ARGN})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " SKIP_RETURN_CODE 77)
+endfunction()
+
+# opsem_add_tests(NAME LEVEL FOLDERS ... [EXAMPLES ...] [SOURCES ...]): one unit, and a test for each folder.
+function(opsem_add_tests name level)
+  cmake_parse_arguments(PARSE_ARGV 2 its "" "" "FOLDERS;EXAMPLES;SOURCES")
+  foreach(folder IN LISTS its_FOLDERS)
+    file(GLOB sources ${folder}/*_test.cpp)
+    list(APPEND its_SOURCES ${sources})
+    opsem_add_doctest(${folder} --source-file=*/tests/${folder}/* "--test-suite-exclude=per instruction set")
+  endforeach()
+  foreach(example IN LISTS its_EXAMPLES)
+    configure_file(support/example.cpp.in examples/${example}.cpp @ONLY)
+    list(APPEND its_SOURCES ${CMAKE_CURRENT_BINARY_DIR}/examples/${example}.cpp)
+  endforeach()
+  opsem_add_unit(opsem_tests ${name} "${level}" ${its_SOURCES})
+  list(TRANSFORM its_EXAMPLES REPLACE ".+" "${PROJECT_SOURCE_DIR}/docs/examples/\\0.cpp")
+  list(REMOVE_ITEM left_out ${its_SOURCES} ${its_EXAMPLES})
+  set(left_out ${left_out} PARENT_SCOPE)
+endfunction()
+
+file(GLOB left_out */*_test.cpp ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp)
+
+# The linker keeps the first copy of an inline function, so the sweeps, which repay optimising, come first.
+opsem_add_tests(sweeps "" FOLDERS core rules kernels SOURCES support/answers.cpp)
+opsem_add_unit(opsem_tests scalar_loops "" kernels/scalar_loops.cpp)
+# An emulator is slow, so it runs only those. tests/portable/run compares the whole catalog there.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_library(OPSEM_DNNL dnnl)
+  if(OPSEM_DNNL)
+    target_link_libraries(opsem_tests PRIVATE ${OPSEM_DNNL})
+    set(adapters adapters)
+  else()
+    list(FILTER left_out EXCLUDE REGEX "onednn_test.cpp$")
+  endif()
+  opsem_add_tests(operators "${opsem_lightly_optimised}" FOLDERS op frameworks io front ${adapters}
+                  EXAMPLES fold_constants new_operator quantized_layer rule typed_call SOURCES frameworks/recorded.cpp)
+  opsem_add_tests(checks "${opsem_lightly_optimised}" FOLDERS check EXAMPLES check_mapping identify_a_chip
+                  SOURCES ${PROJECT_SOURCE_DIR}/docs/examples/test_a_kernel.cpp)
+  opsem_add_tests(graphs "${opsem_lightly_optimised}" FOLDERS graph convert EXAMPLES tiling lower_own_operator)
+  opsem_add_doctest(examples --source-file=*/examples/*)
+  if(left_out)
+    message(FATAL_ERROR "add these to a unit in tests/CMakeLists.txt: ${left_out}")
+  endif()
 endif()
-add_test(NAME unit COMMAND opsem_tests "--test-suite-exclude=per instruction set" ${too_slow})
+opsem_add_unit(opsem_tests main "${opsem_unoptimised}" support/main.cpp support/allocations.cpp)
 
 set(paths default)
 if(avx2 IN_LIST opsem_isas)
@@ -39,44 +72,25 @@ foreach(path IN LISTS paths)
   if(path STREQUAL opsem_dot_isa)
     set(only "--source-file=*convolve_test.cpp,*cases_test.cpp")  # it has no other loop of its own
   endif()
-  add_test(NAME kernels_${path} COMMAND opsem_tests "--test-suite=per instruction set" ${only})
+  opsem_add_doctest(kernels_${path} "--test-suite=per instruction set" ${only})
   if(NOT path STREQUAL default)
-    set_tests_properties(kernels_${path} PROPERTIES ENVIRONMENT OPSEM_MAX_ISA=${path} SKIP_RETURN_CODE 77)
+    set_tests_properties(kernels_${path} PROPERTIES ENVIRONMENT OPSEM_MAX_ISA=${path})
   endif()
 endforeach()
 
-file(GLOB examples ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp)
-foreach(source IN LISTS examples)
-  cmake_path(GET source STEM name)
-  add_executable(example_${name} ${source})
-  target_link_libraries(example_${name} PRIVATE opsem::compiled doctest::doctest nlohmann_json::nlohmann_json)
-  target_compile_options(example_${name} PRIVATE ${opsem_unoptimised})
-  opsem_own_target(example_${name})
-  add_test(NAME example_${name} COMMAND example_${name})
-endforeach()
-
-# tests/portable/run builds these in other ways too. The second is here to give the linter a compile command.
+# tests/portable/run builds the first in other ways too. The others give the linter their compile commands.
 add_executable(opsem_checksums EXCLUDE_FROM_ALL portable/checksums.cpp)
 add_library(opsem_threads OBJECT EXCLUDE_FROM_ALL portable/threads.cpp)
-foreach(target IN ITEMS opsem_checksums opsem_threads)
+add_library(opsem_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/readers.cpp)
+foreach(target IN ITEMS opsem_checksums opsem_threads opsem_fuzz)
   target_include_directories(${target} PRIVATE .)
   target_link_libraries(${target} PRIVATE opsem::compiled nlohmann_json::nlohmann_json)
+  target_compile_options(${target} PRIVATE ${opsem_lightly_optimised})
   opsem_own_target(${target})
 endforeach()
 
 if(CMAKE_CROSSCOMPILING)
   return()
-endif()
-find_library(OPSEM_DNNL dnnl)
-if(OPSEM_DNNL)
-  add_executable(opsem_onednn_tests adapters/onednn.cpp support/main.cpp support/answers.cpp)
-  target_include_directories(opsem_onednn_tests PRIVATE .)
-  target_link_libraries(opsem_onednn_tests PRIVATE opsem::compiled doctest::doctest nlohmann_json::nlohmann_json
-                                                   ${OPSEM_DNNL})
-  target_compile_definitions(opsem_onednn_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-  target_compile_options(opsem_onednn_tests PRIVATE ${opsem_flags_base})
-  opsem_own_target(opsem_onednn_tests)
-  add_test(NAME onednn_adapter COMMAND opsem_onednn_tests)
 endif()
 
 find_package(GTest QUIET)
@@ -88,12 +102,6 @@ if(TARGET GTest::gtest_main)
   add_test(NAME gtest_adapter COMMAND opsem_gtest_tests)
 endif()
 
-# tests/fuzz/run builds this with libFuzzer. The target gives it a compile command, for the linter.
-add_library(opsem_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/readers.cpp)
-target_link_libraries(opsem_fuzz PRIVATE opsem::compiled nlohmann_json::nlohmann_json)
-opsem_own_target(opsem_fuzz)
-
-add_subdirectory(sanitized)
 add_subdirectory(layout)
 add_subdirectory(consumer)
 

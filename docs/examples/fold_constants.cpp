@@ -2,7 +2,7 @@
 #include <array>
 #include <cstdio>
 
-#include "opsem/opsem.hpp"
+#include "opsem/frameworks/catalog.hpp"
 
 int main() {
   const std::array<int, 4> x_data = {-3, 3, -7, 7};

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "opsem/opsem.hpp"
+#include "opsem/frameworks/catalog.hpp"
 
 int main() {
   const std::array<std::int8_t, 4> x_data = {3, 5, -1, 1};

@@ -1,14 +1,11 @@
-// Holds kernels against operators. In a test, each `matches` stands inside CHECK or EXPECT_TRUE.
+// A doctest file that holds kernels against operators.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <vector>
 
-#include "opsem/check/matches.hpp"
-
-#define CHECK(match) passed = static_cast<bool>(match) && passed
+#include "opsem/adapters/doctest.hpp"
 
 namespace {
 
@@ -34,9 +31,7 @@ void row_argmax(const opsem::View& x, const opsem::MutableView& y) {
 
 }  // namespace
 
-int main() {
-  bool passed = true;
-
+TEST_CASE("kernels match their operators") {
   CHECK(opsem::matches(divide, "onnx.Div"));
   CHECK(opsem::matches(quantize, "onnx.QuantizeLinear"));
   CHECK(opsem::matches(requantize, "opsem.requantize(scheme=single_rounding)"));
@@ -48,9 +43,9 @@ int main() {
   const std::vector<int> x = {-3, 3, 7, -8};
   const std::vector<int> out = {-2, 1, 3, -4};
   CHECK(opsem::matches(out, "numpy.floor_divide", {opsem::Buffer(x, {2, 2}), 2}));
+}
 
-  const opsem::Match wrong = opsem::matches(divide, "tensorflow.FloorDiv");
-  const opsem::Match rounded_once = opsem::matches(requantize, "opsem.requantize(scheme=gemmlowp)");
-  std::printf("%s\n\n%s\n", wrong.message.c_str(), rounded_once.message.c_str());
-  return passed && wrong.differing > 0 && rounded_once.follows.at(0) == "single_rounding" ? 0 : 1;
+TEST_CASE("a failure names the rule that the kernel follows") {
+  CHECK(opsem::matches(divide, "tensorflow.FloorDiv").follows.at(0) == "onnx.Div");
+  CHECK(opsem::matches(requantize, "opsem.requantize(scheme=gemmlowp)").follows.at(0) == "single_rounding");
 }

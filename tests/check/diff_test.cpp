@@ -9,7 +9,7 @@
 #include "proofs.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_diff {
 namespace {
 
 namespace diffing = detail::diffing;
@@ -347,4 +347,4 @@ TEST_CASE("diff fails where there is nothing to compare") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_diff

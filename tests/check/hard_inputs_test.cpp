@@ -20,7 +20,7 @@
 #include "support/answers.hpp"
 #include "support/fnv.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_hard_inputs {
 namespace {
 
 using Trials = std::vector<Trial>;
@@ -365,4 +365,4 @@ TEST_CASE("the trials are the same on every platform") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_hard_inputs

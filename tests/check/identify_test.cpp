@@ -13,7 +13,7 @@
 #include "check/chips.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_identify {
 namespace {
 
 using chips::Q31;
@@ -311,4 +311,4 @@ TEST_CASE("identify: a dump that makes no sense is an error, never a fit") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_identify

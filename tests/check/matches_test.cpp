@@ -15,7 +15,7 @@
 #include "check/kernels.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_matches {
 namespace {
 
 using namespace kernels;  // NOLINT(google-build-using-namespace)
@@ -203,4 +203,4 @@ TEST_CASE("matches: trying nothing is never a pass") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_matches

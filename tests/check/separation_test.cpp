@@ -11,7 +11,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_separation {
 namespace {
 
 using namespace dtypes;  // NOLINT(google-build-using-namespace)
@@ -151,4 +151,4 @@ TEST_CASE("hard inputs separate pools, resizes, slices and reductions") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_separation

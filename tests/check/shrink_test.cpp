@@ -4,7 +4,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_shrink {
 namespace {
 
 std::string all_of(const Trial& trial) {
@@ -72,4 +72,4 @@ TEST_CASE("shrinking reaches attributes, scales and optional inputs") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_shrink

@@ -12,7 +12,7 @@
 #include "check/kernels.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::check_wrong_kernels {
 namespace {
 
 using namespace kernels;  // NOLINT(google-build-using-namespace)
@@ -323,4 +323,4 @@ TEST_CASE("wrong kernels: tails") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::check_wrong_kernels

@@ -14,7 +14,7 @@
 #include "convert/networks.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::convert_lower {
 namespace {
 
 FloatModel residual_block(std::int64_t channels, std::int64_t side) {
@@ -319,4 +319,4 @@ TEST_CASE("a pattern or a target is one declaration, and a faulty one is caught"
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::convert_lower

@@ -7,7 +7,7 @@
 #include "convert/networks.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::convert_to_top {
 namespace {
 
 struct Call {
@@ -191,4 +191,4 @@ TEST_CASE("what has no Top form is named, with what it would need") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::convert_to_top

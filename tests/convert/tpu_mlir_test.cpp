@@ -22,7 +22,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::convert_tpu_mlir {
 namespace {
 
 using detail::Json;
@@ -299,4 +299,4 @@ TEST_CASE("a lowering keeps the ReLU and the reversal that TPU-MLIR can lose") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::convert_tpu_mlir

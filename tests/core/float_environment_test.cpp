@@ -5,7 +5,7 @@
 
 #include <doctest/doctest.h>
 
-namespace opsem::test {
+namespace opsem::test::core_float_environment {
 namespace {
 
 template <class Change>
@@ -46,4 +46,4 @@ TEST_CASE("the self-check names flushing") {
 #endif
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::core_float_environment

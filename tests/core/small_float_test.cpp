@@ -8,7 +8,7 @@
 
 #include "opsem/core/nibble.hpp"
 
-namespace opsem::test {
+namespace opsem::test::core_small_float {
 namespace {
 
 template <class T, int MantissaBits, int Bias, unsigned LargestCode>
@@ -62,4 +62,4 @@ TEST_CASE("a nibble keeps its low four bits") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::core_small_float

@@ -9,7 +9,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::core_status {
 namespace {
 
 TEST_CASE("a status puts its message together from parts, and is led by where it arose") {
@@ -52,4 +52,4 @@ TEST_CASE("the rank is limited") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::core_status

@@ -9,7 +9,7 @@
 
 #include "frameworks/recorded.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_cases {
 namespace {
 
 /// `paddle.divide 2.4 cpu`.
@@ -79,4 +79,4 @@ TEST_CASE("the catalog is sorted, and has no operator twice") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_cases

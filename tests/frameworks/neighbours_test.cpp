@@ -10,7 +10,7 @@
 
 #include "frameworks/recorded.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_neighbours {
 namespace {
 
 using vocabulary::requantizes;
@@ -86,4 +86,4 @@ TEST_CASE("a case fails when a scheme is swapped for a neighbour") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_neighbours

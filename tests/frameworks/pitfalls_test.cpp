@@ -3,7 +3,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_pitfalls {
 namespace {
 
 TEST_CASE("TensorFlow's FloorDiv is not ONNX's Div") {
@@ -97,4 +97,4 @@ TEST_CASE("ONNX Runtime's Min keeps a NaN on either side") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_pitfalls

@@ -10,7 +10,7 @@
 #include "frameworks/recorded.hpp"
 #include "support/allocations.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_strides {
 namespace {
 
 /// A tensor's elements in reverse order, with a gap after each.
@@ -79,4 +79,4 @@ TEST_CASE("recorded results hold on strided buffers, and no run allocates") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_strides

@@ -7,7 +7,7 @@
 
 #include "frameworks/recorded.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_tiles {
 namespace {
 
 using Dice = detail::hard::Random;
@@ -185,4 +185,4 @@ TEST_CASE("a local operator says what it cannot do") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_tiles

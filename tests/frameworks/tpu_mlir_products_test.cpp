@@ -7,7 +7,7 @@
 #include "support/allocations.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_tpu_mlir_products {
 namespace {
 
 /// With a 2x2 kernel.
@@ -75,4 +75,4 @@ TEST_CASE("TPU-MLIR's int8 convolution allocates nothing as it runs") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_tpu_mlir_products

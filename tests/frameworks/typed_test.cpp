@@ -7,7 +7,7 @@
 
 #include "frameworks/recorded.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_typed {
 namespace {
 
 using TypesFor = DTypeSet (*)(DTypeSet);
@@ -52,4 +52,4 @@ TEST_CASE("a typed call has the loops for every recorded case") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_typed

@@ -10,7 +10,7 @@
 #include "frameworks/recorded.hpp"
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::frameworks_wild {
 namespace {
 
 constexpr std::int64_t wild_integers[] = {0,         -1,           1,         2,         -7,
@@ -131,4 +131,4 @@ TEST_CASE("wild attributes, shapes and values get an answer") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::frameworks_wild

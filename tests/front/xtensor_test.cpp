@@ -22,7 +22,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::front_xtensor {
 namespace {
 
 using Ints = xt::xarray<int>;
@@ -91,4 +91,4 @@ TEST_CASE("an unspecified result is not handed over as a value") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::front_xtensor

@@ -6,7 +6,7 @@
 #include "support/allocations.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::graph_graph {
 namespace {
 
 Result<Operator> graph(const std::string& text) {
@@ -160,4 +160,4 @@ TEST_CASE("an open operator refuses calls until its required attributes are give
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::graph_graph

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "opsem/check/inputs/random.hpp"
+#include "opsem/frameworks/catalog.hpp"
 #include "opsem/graph/values.hpp"
 
 namespace opsem::test {
@@ -38,13 +38,11 @@ inline std::string chip_and_name(const Operator& op) {
 
 enum class Dialect : std::uint8_t { onnx, onnx_int8, torch, tensorflow, openvino, tflite, tpu_mlir };
 
-/// A layer that the framework refuses, or that `finder` lacks, is left out.
+/// A layer that the framework refuses is left out.
 class Network {
  public:
-  using Finder = std::function<Result<Operator>(const OperatorName&)>;
-
-  Network(Dialect dialect, std::uint64_t seed, Finder finder)
-      : dice_(seed, static_cast<std::uint64_t>(dialect)), dialect_(dialect), finder_(std::move(finder)) {
+  Network(Dialect dialect, std::uint64_t seed)
+      : dice_(seed, static_cast<std::uint64_t>(dialect)), dialect_(dialect) {
     Shape shape = {dice_.between(1, 2), dice_.between(5, 17), dice_.between(5, 17), dice_.between(5, 17)};
     shape[channel_axis()] = dice_.pick({1, 3, 4, 6, 10});
     TensorType type = {is_integer() ? DType::int8 : DType::float32, shape};
@@ -117,9 +115,8 @@ class Network {
     const TensorType& x = graph.inputs[0].type;
     const std::string scaling =
         x.quantization ? concat("output_scale=0.0625,output_zero_point=", zero_point(x), ",") : "";
-    const auto op = finder_(parse_operator_name(concat(name, name.rfind("onnx.", 0) == 0 ? "" : backend_, '(',
-                                                       scaling, attributes, ')'))
-                                .value());
+    const auto op =
+        find(concat(name, name.rfind("onnx.", 0) == 0 ? "" : backend_, '(', scaling, attributes, ')'));
     if (!op) return;
     const std::string output = concat("v", graph.nodes.size());
     graph.nodes.push_back({*op, inputs, {output}});
@@ -335,7 +332,6 @@ class Network {
 
   Dice dice_;
   Dialect dialect_;
-  Finder finder_;
   std::string framework_;  ///< of the operators that ONNX and its runtime share
   std::string backend_;
   std::vector<Value> values_;

@@ -8,7 +8,7 @@
 
 #include "graph/tiled_runs.hpp"
 
-namespace opsem::test {
+namespace opsem::test::graph_tiled_networks {
 namespace {
 
 /// In a part of the memory that the graph takes uncut, raised to what each refusal asks for.
@@ -63,12 +63,10 @@ struct Survey {
   int varied_results = 0;  ///< a saturated one would hide a fault
 };
 
-Result<Operator> from_catalog(const OperatorName& name) { return find(name); }
-
 TEST_CASE("a tiled network has the bits of the whole one, in any memory") {
   Survey survey;
   for (std::uint64_t seed = 0; seed < 280; ++seed) {
-    const Network network(static_cast<Dialect>(seed % 7), seed, from_catalog);
+    const Network network(static_cast<Dialect>(seed % 7), seed);
     survey.check(network.graph, network.input, seed);
   }
   for (const auto& kind : survey.seen) CHECK_MESSAGE(kind.second >= 10, kind.first);
@@ -92,7 +90,7 @@ TEST_CASE("so has a lowered network, for each target and precision") {
     INFO(setting);
     Survey survey;
     for (int trial = 0; trial < 16; ++trial) {
-      const Network network(Dialect::torch, ++seed, from_catalog);
+      const Network network(Dialect::torch, ++seed);
       LowerOptions options = {precision, {}, {{network.input}}};
       if (target.name == "bm1684x") options.asymmetric = trial % 2 == 0;
       const auto lowered = lower(network.graph, target, options);
@@ -134,4 +132,4 @@ TEST_CASE("a chip's bands of a pool stay as they are, and the planner makes none
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::graph_tiled_networks

@@ -8,7 +8,7 @@
 #include "graph/tiled_runs.hpp"
 #include "support/allocations.hpp"
 
-namespace opsem::test {
+namespace opsem::test::graph_tiling {
 namespace {
 
 Graph graph_from(const std::string& text) {
@@ -294,4 +294,4 @@ TEST_CASE("a local memory is a chip, fields, or both") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::graph_tiling

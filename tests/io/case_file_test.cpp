@@ -6,7 +6,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::io_case_file {
 namespace {
 
 /// A line for each case, and one for the file if it is unreadable.
@@ -110,4 +110,4 @@ TEST_CASE("a damaged file names its line") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::io_case_file

@@ -4,7 +4,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::io_literal {
 namespace {
 
 std::string parsed(std::string_view text) {
@@ -55,4 +55,4 @@ TEST_CASE("a type may leave dims or the rank open") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::io_literal

@@ -5,7 +5,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::io_npy {
 namespace {
 
 using namespace std::string_literals;
@@ -59,4 +59,4 @@ TEST_CASE("what is written has NumPy's header, and reads back") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::io_npy

@@ -12,7 +12,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::kernels_convolve {
 namespace {
 
 template <class T>
@@ -138,4 +138,4 @@ TEST_CASE("without VNNI, a pair of products saturates") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::kernels_convolve

@@ -12,7 +12,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::kernels_divide {
 namespace {
 
 template <class T>
@@ -63,4 +63,4 @@ TEST_SUITE("per instruction set") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::kernels_divide

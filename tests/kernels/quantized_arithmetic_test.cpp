@@ -14,7 +14,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::kernels_quantized_arithmetic {
 namespace {
 
 QuantizedOperands random_operands(Random& random, DType dtype, const RequantScheme& scheme) {
@@ -104,4 +104,4 @@ TEST_CASE("a table is indexed by the stored byte") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::kernels_quantized_arithmetic

@@ -12,7 +12,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::kernels_requantize {
 namespace {
 
 std::vector<RequantScheme> all_schemes() {
@@ -157,4 +157,4 @@ TEST_SUITE("per instruction set") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::kernels_requantize

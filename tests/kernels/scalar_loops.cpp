@@ -5,12 +5,14 @@
 
 #include <type_traits>
 
-#include "opsem/frameworks/declarations.hpp"
+#include "opsem/op/term.hpp"
+
+#include "compiled/rules.hpp"
 
 namespace opsem::test {
 namespace {
 
-using Rules = detail::AllDeclarations::Rules;
+using detail::listed::Rules;
 
 template <class Rule>
 constexpr RuleKind kind_of() {

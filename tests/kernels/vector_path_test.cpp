@@ -13,7 +13,7 @@
 #include "support/answers.hpp"
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::kernels_vector_path {
 namespace {
 
 Tensor vector_of(DType dtype, std::size_t count) {
@@ -213,4 +213,4 @@ TEST_SUITE("per instruction set") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::kernels_vector_path

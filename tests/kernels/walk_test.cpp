@@ -12,7 +12,7 @@
 #include "support/threads.hpp"
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::kernels_walk {
 namespace {
 
 Shape random_shape(Random& random, std::int64_t most_elements) {
@@ -94,4 +94,4 @@ TEST_CASE("threads report the first hazard, and count them all") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::kernels_walk

@@ -8,7 +8,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_conv {
 namespace {
 
 constexpr const char* conv_backprop = "tensorflow.Conv2DBackpropInput(strides=[1,2,2,1], padding=SAME)";
@@ -177,4 +177,4 @@ TEST_CASE("a back end is offered forward convolutions only, and may decline") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_conv

@@ -5,7 +5,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_fake_quantize {
 namespace {
 
 TEST_CASE("fake quantization is QuantizeLinear and then DequantizeLinear") {
@@ -40,4 +40,4 @@ TEST_CASE("fake quantization checks its scales") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_fake_quantize

@@ -5,7 +5,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_find {
 namespace {
 
 std::string found(std::string_view name, Span<Attribute> attributes = {}) {
@@ -86,4 +86,4 @@ TEST_CASE("an explanation tells what holds here from what holds elsewhere") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_find

@@ -9,7 +9,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_index {
 namespace {
 
 std::string bound(const std::string& value) { return "int64:[" + value + ']'; }
@@ -177,4 +177,4 @@ TEST_CASE("one plan of a gather serves any indices, on any threads, with no scra
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_index

@@ -3,7 +3,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_infer {
 namespace {
 
 TEST_CASE("inference keeps what is known of the shapes") {
@@ -80,4 +80,4 @@ TEST_CASE("requantization checks its scales and its range") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_infer

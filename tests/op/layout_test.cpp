@@ -10,7 +10,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_layout {
 namespace {
 
 constexpr std::int64_t open = unknown_dim;
@@ -140,4 +140,4 @@ TEST_CASE("large copies are shared out, whatever the strides") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_layout

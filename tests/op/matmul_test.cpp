@@ -11,7 +11,7 @@
 #include "support/answers.hpp"
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_matmul {
 namespace {
 
 TEST_CASE("matrix products infer what they can") {
@@ -153,4 +153,4 @@ TEST_CASE("a back end is offered float32 products only, and may decline") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_matmul

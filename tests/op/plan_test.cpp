@@ -9,7 +9,7 @@
 #include "support/allocations.hpp"
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_plan {
 namespace {
 
 using Ints = std::vector<std::int32_t>;
@@ -111,4 +111,4 @@ TEST_CASE("a run allocates nothing, whatever its answer") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_plan

@@ -7,7 +7,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_pointwise {
 namespace {
 
 TEST_CASE("a refused type or mix lists what is accepted") {
@@ -110,4 +110,4 @@ TEST_CASE("any byte but zero is a true bool") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_pointwise

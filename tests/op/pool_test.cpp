@@ -9,7 +9,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_pool {
 namespace {
 
 const std::string functional = "torch.nn.functional.";
@@ -149,4 +149,4 @@ TEST_CASE("a pool gives the same bits however its rows are shared out") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_pool

@@ -12,7 +12,7 @@
 #include "support/scattered.hpp"
 #include "support/threads.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_product_blocks {
 namespace {
 
 constexpr std::int32_t input_zero_point = -5;
@@ -98,4 +98,4 @@ TEST_CASE("a convolution's scratch grows with neither the batch nor the height")
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_product_blocks

@@ -10,7 +10,7 @@
 #include "support/answers.hpp"
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_product {
 namespace {
 
 TEST_CASE("products infer what they can") {
@@ -163,4 +163,4 @@ TEST_CASE("with too little scratch, nothing is written") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_product

@@ -11,7 +11,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_reduce {
 namespace {
 
 TEST_CASE("a reduction keeps what is known of the shape") {
@@ -144,4 +144,4 @@ TEST_CASE("a reduction has the same bits however its tasks are ordered") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_reduce

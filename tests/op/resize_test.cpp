@@ -8,7 +8,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::op_resize {
 namespace {
 
 const std::string interpolate = "torch.nn.functional.interpolate";
@@ -143,4 +143,4 @@ TEST_CASE("the frameworks resize differently") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::op_resize

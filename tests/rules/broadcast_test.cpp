@@ -6,7 +6,7 @@
 
 #include "support/answers.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_broadcast {
 namespace {
 
 constexpr std::int64_t any_dim = unknown_dim;
@@ -66,4 +66,4 @@ TEST_CASE("any axis gets an answer") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_broadcast

@@ -6,7 +6,7 @@
 
 #include "opsem/rules/transposed_window.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_conv {
 namespace {
 
 template <class Visit>
@@ -69,4 +69,4 @@ TEST_CASE("transposed padding gives the wanted length, and the chosen end gets t
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_conv

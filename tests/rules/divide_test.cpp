@@ -8,7 +8,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_divide {
 namespace {
 
 static_assert(trunc_div(-3, 2) == -1 && floor_div(-3, 2) == -2);
@@ -61,4 +61,4 @@ TEST_CASE("floats divide as in Python") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_divide

@@ -13,7 +13,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_elementwise {
 namespace {
 
 static_assert(wrapping_add(INT32_MAX, 1) == INT32_MIN && wrapping_negate(INT64_MIN) == INT64_MIN);
@@ -92,4 +92,4 @@ TEST_CASE("the logistic function and Elu are within two epsilons of their values
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_elementwise

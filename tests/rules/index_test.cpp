@@ -9,7 +9,7 @@
 
 #include "opsem/rules/slice.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_index {
 namespace {
 
 using Elements = std::vector<std::int64_t>;
@@ -117,4 +117,4 @@ TEST_CASE("an index goes round once at most") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_index

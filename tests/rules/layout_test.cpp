@@ -9,7 +9,7 @@
 #include "opsem/rules/pad.hpp"
 #include "opsem/rules/rearrange.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_layout {
 namespace {
 
 static_assert(pad_source(-1, 3, PadMode::reflect) == 1 && pad_source(-1, 3, PadMode::symmetric) == 0);
@@ -113,4 +113,4 @@ TEST_CASE("new axes count in the output, or in turn") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_layout

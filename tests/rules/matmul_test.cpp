@@ -10,7 +10,7 @@
 
 #include <doctest/doctest.h>
 
-namespace opsem::test {
+namespace opsem::test::rules_matmul {
 namespace {
 
 using Dims = std::vector<std::int64_t>;
@@ -93,4 +93,4 @@ TEST_CASE("broadcast_source repeats along the axes that stretch") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_matmul

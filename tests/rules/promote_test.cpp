@@ -1,7 +1,7 @@
 // The promotion tables, called alone. The recorded cases cover them pair by pair.
 #include "opsem/rules/promote.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_promote {
 namespace {
 
 constexpr Operand zero_dim(DType dtype) { return {dtype, Standing::zero_dim}; }
@@ -31,4 +31,4 @@ static_assert(!promote_torch({DType::uint64}, {DType::int8}));
 static_assert(promote_jax({DType::float16}, {DType::bfloat16}) == DType::float32);
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_promote

@@ -11,7 +11,7 @@
 
 #include "opsem/rules/winner.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_reduce {
 namespace {
 
 constexpr ReducedAxes outer_axes = reduced_axes({0, -1}, 3, NoAxes::reduce_all).axes;
@@ -88,4 +88,4 @@ TEST_CASE("a subnormal beats zero unless it is said to tie") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_reduce

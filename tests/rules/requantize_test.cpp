@@ -10,7 +10,7 @@
 
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_requantize {
 namespace {
 
 static_assert(requantize<std::int8_t>(schemes::double_rounding, 1, {1 << 30, 32}) == 1);
@@ -120,4 +120,4 @@ TEST_CASE("a scale must be positive and finite") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_requantize

@@ -8,7 +8,7 @@
 
 #include "opsem/rules/coordinate.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_resize {
 namespace {
 
 static_assert(scaled_length(10, 0.7F) == 7 && scaled_length(10, double{0.7F}) == 6);
@@ -101,4 +101,4 @@ TEST_CASE("the filters sum to 1, and the cubic of -0.5 reproduces a parabola") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_resize

@@ -8,7 +8,7 @@
 #include "opsem/rules/cast.hpp"
 #include "opsem/rules/quantize.hpp"
 
-namespace opsem::test {
+namespace opsem::test::rules_round {
 namespace {
 
 TEST_CASE("each rounding mode has its own ties") {
@@ -64,4 +64,4 @@ TEST_CASE("quantization adds the zero point after rounding, and saturates") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_round

@@ -5,7 +5,7 @@
 
 #include <doctest/doctest.h>
 
-namespace opsem::test {
+namespace opsem::test::rules_window {
 namespace {
 
 static_assert(padded_same({5, 2, 2}).count == 3 && padded_same({5, 2, 2}).before == 0);
@@ -90,4 +90,4 @@ TEST_CASE("an adaptive window holds each cell that its share of the axis touches
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::rules_window

@@ -56,7 +56,7 @@ Status use_threads(std::int64_t threads, [[maybe_unused]] RunOptions& options) {
 #endif
 }
 
-struct Options {
+struct BenchFlags {
   std::string op;
   Words inputs;
   std::int64_t threads = 1;
@@ -67,7 +67,7 @@ struct Options {
   }
 };
 
-Exit run_bench(const Options& options) {
+Exit run_bench(const BenchFlags& options) {
   const auto inputs = load_inputs(options.inputs);
   if (!inputs) return fail(inputs.status());
   const auto op = operator_from(options.op);

@@ -15,7 +15,7 @@
 namespace opsem::cli {
 namespace {
 
-struct Options {
+struct CasesFlags {
   std::string op;
   std::string dtype;
   Words inputs;
@@ -40,7 +40,7 @@ struct Options {
   }
 };
 
-Result<TrialOptions> read_options(const Options& given) {
+Result<TrialOptions> read_options(const CasesFlags& given) {
   if (given.seed < 0 || given.count < 1) return invalid("--seed must be at least 0, and --count at least 1");
   TrialOptions options;
   options.seed = static_cast<std::uint64_t>(given.seed);
@@ -52,7 +52,7 @@ Result<TrialOptions> read_options(const Options& given) {
   return {std::move(options), status};
 }
 
-void print_counts(const Options& given, const CaseCounts& counts) {
+void print_counts(const CasesFlags& given, const CaseCounts& counts) {
   if (given.json) {
     return print_json({{"file", given.output},
                        {"cases", counts.total()},
@@ -66,7 +66,7 @@ void print_counts(const Options& given, const CaseCounts& counts) {
             << '\n';
 }
 
-Exit run_cases(const Options& given) {
+Exit run_cases(const CasesFlags& given) {
   const auto op = operator_from(given.op);
   const auto options = op ? read_options(given) : op.status();
   if (!options) return fail(options.status(), given.json);

@@ -1,5 +1,5 @@
 // The commands, each a thin shell over the library. They describe their flags as data, so that only main.cpp
-// has to compile the parser.
+// knows the parser.
 #pragma once
 
 #include <cstdint>
@@ -32,10 +32,10 @@ struct Command {
   std::function<Exit()> run;  ///< prints the result; it owns what the flags point to
 };
 
-/// `Options` has the member `json`, and `flags()`, which point to its other members.
-template <class Options>
-Command command(std::string name, std::string summary, Exit (*run)(const Options&)) {
-  const auto options = std::make_shared<Options>();
+/// `Flags` has the member `json`, and `flags()`, which point to its other members.
+template <class Flags>
+Command command(std::string name, std::string summary, Exit (*run)(const Flags&)) {
+  const auto options = std::make_shared<Flags>();
   std::vector<Flag> flags = options->flags();
   flags.push_back({"--json", "", "Print JSON", &options->json});
   return {std::move(name), std::move(summary), std::move(flags), [options, run] { return run(*options); }};

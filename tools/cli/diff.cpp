@@ -27,7 +27,7 @@ namespace {
 
 using detail::Quoted;
 
-struct Options {
+struct DiffFlags {
   std::string a;
   std::string b;
   std::string dtype;
@@ -80,7 +80,7 @@ Status read_fixed(const std::string& text, const Operator& op, Tensors& fixed) {
   return {};
 }
 
-Result<DiffOptions> read_options(const Options& given, const Operator& a) {
+Result<DiffOptions> read_options(const DiffFlags& given, const Operator& a) {
   if (given.seed < 0 || given.count < 1) return invalid("--seed must be at least 0, and --count at least 1");
   if (!given.shard.empty() && !given.exhaustive) return invalid("--shard needs --exhaustive");
   DiffOptions options;
@@ -111,7 +111,7 @@ Exit unusable(const Status& status, bool json) {
   return Exit::unusable;
 }
 
-Exit run_diff(const Options& given) {
+Exit run_diff(const DiffFlags& given) {
   const auto a = operator_from(given.a);
   const auto b = a ? operator_from(given.b) : a.status();
   const auto options = b ? read_options(given, *a) : b.status();

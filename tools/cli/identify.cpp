@@ -15,7 +15,7 @@
 namespace opsem::cli {
 namespace {
 
-struct Options {
+struct IdentifyFlags {
   std::string accumulators;
   std::string outputs;
   std::string layer;
@@ -107,7 +107,7 @@ class FlagReader {
   Status status;
 };
 
-Result<Dump> read_dump(const Options& options) {
+Result<Dump> read_dump(const IdentifyFlags& options) {
   FlagReader read;
   Dump dump = {read.tensor("--accumulators", options.accumulators),
                read.tensor("--outputs", options.outputs),
@@ -147,7 +147,7 @@ class DumpWriter {
   /// A leading `./` keeps a relative path from reading as a flag or a type.
   explicit DumpWriter(const std::string& folder) : folder_(std::filesystem::path(".") / folder) {}
 
-  Status write(const Dump& dump, const Options& options) {
+  Status write(const Dump& dump, const IdentifyFlags& options) {
     std::error_code error;
     if (std::filesystem::exists(path_of("outputs"), error))
       return invalid(path_of("outputs"), " belongs to the inputs beside it; name another folder");
@@ -200,7 +200,7 @@ class DumpWriter {
   Status status_;
 };
 
-Exit run_identify(const Options& options) {
+Exit run_identify(const IdentifyFlags& options) {
   const auto dump = read_dump(options);
   const auto result = dump ? identify(*dump, options.separation) : dump.status();
   if (!result) return fail(invalid(result.status().message()));

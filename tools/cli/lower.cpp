@@ -27,7 +27,7 @@ namespace {
 
 using Samples = detail::Vector<Tensors>;
 
-struct Options {
+struct LowerFlags {
   std::string graph;
   std::string target;
   std::string precision = "INT8";
@@ -78,7 +78,7 @@ Result<DType> precision_named(const std::string& name) {
   return invalid("--precision must be F32, F16, BF16 or INT8, not ", detail::Quoted{name});
 }
 
-Result<Target> target_from(const Options& options) {
+Result<Target> target_from(const LowerFlags& options) {
   auto target = find_target(options.target);
   if (target && options.keep_unknown) target->keeps = [](const Node&) { return true; };
   return target;
@@ -113,7 +113,7 @@ Result<Samples> given_samples(const Graph& graph, const Tensors& given) {
 }
 
 /// An input without a dtype becomes float32.
-Result<Samples> random_samples(Graph& graph, const Options& options) {
+Result<Samples> random_samples(Graph& graph, const LowerFlags& options) {
   if (options.samples < 1 || options.samples > 10000) return invalid("--samples must be from 1 to 10000");
   detail::hard::Random random(static_cast<std::uint64_t>(options.seed));
   Samples samples(static_cast<std::size_t>(options.samples));
@@ -133,7 +133,7 @@ Result<Samples> random_samples(Graph& graph, const Options& options) {
   return samples;
 }
 
-Result<LowerOptions> lowering_options(const Options& options, Samples samples) {
+Result<LowerOptions> lowering_options(const LowerFlags& options, Samples samples) {
   const auto precision = precision_named(options.precision);
   if (!precision) return precision.status();
   if (options.symmetric && options.asymmetric) return invalid("give --symmetric or --asymmetric, not both");
@@ -198,7 +198,7 @@ Result<Lowered> lower_showing_progress(const Graph& graph, const Target& target,
   return lower(graph, target, lowering);
 }
 
-Status print(const LoweringReport& report, const Options& options) {
+Status print(const LoweringReport& report, const LowerFlags& options) {
   const auto rows = report.rows();
   if (!rows) return rows.status();
   if (options.json) {
@@ -212,7 +212,7 @@ Status print(const LoweringReport& report, const Options& options) {
   return {};
 }
 
-Status lower_and_report(const Options& options) {
+Status lower_and_report(const LowerFlags& options) {
   const auto target = target_from(options);
   auto given = target ? load_inputs(options.inputs) : target.status();
   auto graph = given ? graph_from(options.graph, *given) : given.status();
@@ -233,7 +233,7 @@ Status lower_and_report(const Options& options) {
 }
 
 /// That a target's operator refuses its operands is no answer about the graph: it cannot be lowered.
-Exit run_lower(const Options& options) {
+Exit run_lower(const LowerFlags& options) {
   const Status status = lower_and_report(options);
   if (status) return Exit::done;
   return fail(status.answer() == Answer::refused ? unsupported(status.message()) : status, options.json);

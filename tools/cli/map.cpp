@@ -17,7 +17,7 @@
 namespace opsem::cli {
 namespace {
 
-struct Options {
+struct MapFlags {
   std::string op;
   std::string target;
   std::string dtype;
@@ -41,7 +41,7 @@ struct Options {
   }
 };
 
-Result<Mapping> mapping_for(const Options& options) {
+Result<Mapping> mapping_for(const MapFlags& options) {
   const auto op = operator_from(options.op);
   if (!op) return op.status().answer() == Answer::refused ? invalid(op.status().message()) : op.status();
   if (options.trials < 0) return invalid("--trials cannot be negative");
@@ -63,15 +63,15 @@ Result<Mapping> mapping_for(const Options& options) {
   return map(*op, options.target, asked);
 }
 
-Options example_options(const Options& options, std::string_view op, std::string_view inputs) {
-  Options one = options;
+MapFlags example_options(const MapFlags& options, std::string_view op, std::string_view inputs) {
+  MapFlags one = options;
   one.op = op;
   std::istringstream words{std::string(inputs)};
   for (std::string word; words >> word;) (dtype_named(word) ? one.dtype : one.inputs.emplace_back()) = word;
   return one;
 }
 
-Status run_example(const Options& options, std::string_view op, std::string_view inputs) {
+Status run_example(const MapFlags& options, std::string_view op, std::string_view inputs) {
   const auto mapping = mapping_for(example_options(options, op, inputs));
   if (!mapping) return mapping.status();
   const Recipe& recipe = mapping->recipes[0];
@@ -87,7 +87,7 @@ Status run_example(const Options& options, std::string_view op, std::string_view
   return {};
 }
 
-Exit run_examples(const Options& options) {
+Exit run_examples(const MapFlags& options) {
   if (!options.dtype.empty() || !options.inputs.empty() || !options.output.empty())
     return fail(invalid("--all takes no --dtype, -i or -o"));
   const bool is_top = options.target.rfind("tpu_mlir", 0) == 0;
@@ -104,7 +104,7 @@ Exit run_examples(const Options& options) {
   return status ? Exit::done : fail(status, options.json);
 }
 
-Exit run_map(const Options& options) {
+Exit run_map(const MapFlags& options) {
   if (options.all) return run_examples(options);
   if (options.op.empty()) return fail(invalid("map needs an operator, or --all"));
   const auto mapping = mapping_for(options);

@@ -1,4 +1,4 @@
-// Reads operators and graph files for every command, compiled once.
+// Reads operators and graph files for every command, so that the optimised ones need not compile that.
 #include "opsem/io/graph_file.hpp"
 
 #include "report.hpp"

@@ -8,10 +8,13 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     list(APPEND opsem_warnings -Werror)
   endif()
   # Below -O2, the standard library's small functions stay out of line and are shared between instruction sets.
-  set(opsem_inlining -O2)
+  set(opsem_loop_flags -O2)
   set(opsem_unoptimised -O0)  # for code that would take longer to optimise than to run
+  set(opsem_lightly_optimised -Og)  # g++ takes little longer than for -O0
 
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  if(OPSEM_NATIVE)
+    set(opsem_loop_flags -march=native)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     list(APPEND opsem_isas sse4 avx2 avx512)
     # Each starts by undoing what CMAKE_CXX_FLAGS may have switched on.
     set(opsem_flags_base -march=x86-64 -mno-sse3)

@@ -12,7 +12,7 @@
 #include "support/answers.hpp"
 #include "support/values.hpp"
 
-namespace opsem::test {
+namespace opsem::test::adapters_onednn {
 namespace {
 
 /// Passes the work on, and counts what becomes of it.
@@ -142,4 +142,4 @@ TEST_CASE("what oneDNN refuses is declined") {
 }
 
 }  // namespace
-}  // namespace opsem::test
+}  // namespace opsem::test::adapters_onednn

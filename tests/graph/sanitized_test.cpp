@@ -1,61 +1,24 @@
 // Under AddressSanitizer: a tiled run stays within its arena, and each kernel within its operands' tiles and
-// the scratch that it declares. It is header-only, so that the kernels are instrumented too.
-#include <cstdio>
+// the scratch that it declares.
 #include <cstring>
 #include <set>
 
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "opsem/frameworks/onnx/arithmetic.hpp"
-#include "opsem/frameworks/onnx/conv.hpp"
-#include "opsem/frameworks/onnx/matmul.hpp"
-#include "opsem/frameworks/onnx/pool.hpp"
-#include "opsem/frameworks/tflite/arithmetic.hpp"
-#include "opsem/frameworks/tflite/pool.hpp"
-#include "opsem/frameworks/tflite/product.hpp"
-#include "opsem/frameworks/tpu_mlir/products.hpp"
-#include "opsem/frameworks/tpu_mlir/tpu_elementwise.hpp"
-#include "opsem/graph/tiled_plan.hpp"
+#include "graph/tiled_runs.hpp"
 
-#include "graph/networks.hpp"
-
-#ifdef OPSEM_COMPILED
-#error "the loops of opsem::compiled are not instrumented"
-#endif
-
-// Declared here, as clang-tidy comes without the sanitizer's header.
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// Weak, so that they are null in a build without the sanitizer.
 extern "C" {
-void __asan_poison_memory_region(const volatile void* first, std::size_t bytes);
-void __asan_unpoison_memory_region(const volatile void* first, std::size_t bytes);
-void __asan_set_error_report_callback(void (*callback)(const char* report));
+[[gnu::weak]] void __asan_poison_memory_region(const volatile void* first, std::size_t bytes);
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* first, std::size_t bytes);
+[[gnu::weak]] void __asan_set_error_report_callback(void (*callback)(const char* report));
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
-namespace opsem::test {
+namespace opsem::test::graph_sanitized {
 namespace {
 
-template <DTypeSet Types, class... Declared>
-Result<Operator> bind_named(const OperatorName& name, const Declared&... declared) {
-  Result<Operator> found = unsupported("it is not compiled in");
-  const auto consider = [&](const auto& located) {
-    if (detail::full_name(located.declaration) == name.op) found = bind<Types>(located, name.attributes);
-  };
-  (consider(declared.on(name.backend)), ...);
-  return found;
-}
-
-Result<Operator> find_few(const OperatorName& name) {
-  const auto op = bind_named<dtypes::float32>(name, onnx::Conv, onnx::MaxPool, onnx::AveragePool, onnx::Add,
-                                              onnx::MatMul);
-  return op ? op
-            : bind_named<dtypes::int8 | dtypes::int32>(
-                  name, tflite::CONV_2D, tflite::DEPTHWISE_CONV_2D, tflite::FULLY_CONNECTED,
-                  tflite::MAX_POOL_2D, tflite::AVERAGE_POOL_2D, tflite::ADD, tpu_mlir::tpu::Conv2D,
-                  tpu_mlir::tpu::Pool2D, tpu_mlir::tpu::MatMul, tpu_mlir::tpu::Add, tpu_mlir::tpu::Mul,
-                  tpu_mlir::tpu::Lut);
-}
+const doctest::skip unless_sanitized(&__asan_poison_memory_region == nullptr);
 
 /// What a run is given less of than its plan says.
 enum class Shortfall : std::uint8_t { none, scratch, buffer, arena };
@@ -132,13 +95,12 @@ bool is_caught(const TiledPlan& plan, const Tensor& input, Shortfall shortfall) 
          WEXITSTATUS(status) == reported;
 }
 
-int check_networks() {
-  int faults = 0;
+TEST_CASE("each step of a tiled run stays within its tiles and scratch" * unless_sanitized) {
   std::size_t tiles = 0;
   std::set<std::string> cut_operators;
   constexpr Dialect dialects[] = {Dialect::onnx, Dialect::tflite, Dialect::tpu_mlir};
   for (std::uint64_t seed = 0; seed < 240; ++seed) {
-    const Network network(dialects[seed % 3], seed, find_few);
+    const Network network(dialects[seed % 3], seed);
     if (network.graph.nodes.empty()) continue;
     Dice dice(seed);
     const TiledPlan plan = plan_in_little(network.graph, dice);
@@ -148,36 +110,26 @@ int check_networks() {
         if (group.tiles.size() > 1) cut_operators.insert(chip_and_name(network.graph.nodes[step.node].op));
       }
     }
-    if (run_exactly(plan, network.input, Shortfall::none)) continue;
-    std::printf("seed %d: the tiled run differs\n", static_cast<int>(seed));
-    ++faults;
+    CHECK_MESSAGE(run_exactly(plan, network.input, Shortfall::none), "seed ", seed);
   }
-  std::printf("%zu tiles of %zu operators stayed within their memory\n", tiles, cut_operators.size());
-  constexpr std::size_t all_operators = 5 + 6 + 2 * 6;  // of `find_few`, with TPU-MLIR's on both chips
-  return faults + (tiles >= 3000 && cut_operators.size() == all_operators ? 0 : 1);
+  CHECK(tiles >= 3000);
+  CHECK(cut_operators.size() >= 23);
 }
 
-int check_shortfalls() {
+TEST_CASE("short scratch, a short buffer and a short arena are caught" * unless_sanitized) {
   Dice dice(1);
   // It is the weights too, which a run must then pack in its scratch.
   const Tensor x = noise(dice, {DType::int8, {8, 3, 3, 8}, Quantization(1)});
   const Graph graph = {
       {{"x", x.type()}},
       {{"b", noise(dice, {DType::int32, {8}})}},
-      {{find_few(*parse_operator_name("tflite.CONV_2D(stride_h=1,stride_w=1,output_scale=512)")).value(),
-        {"x", "x", "b"},
-        {"y"}}},
+      {{find("tflite.CONV_2D(stride_h=1,stride_w=1,output_scale=512)").value(), {"x", "x", "b"}, {"y"}}},
       {"y"}};
   const TiledPlan plan = plan_tiles(graph, {4, 2048, 8}).value();
-  int faults = is_caught(plan, x, Shortfall::none) ? 1 : 0;
+  CHECK_FALSE(is_caught(plan, x, Shortfall::none));
   for (const Shortfall shortfall : {Shortfall::scratch, Shortfall::buffer, Shortfall::arena})
-    faults += is_caught(plan, x, shortfall) ? 0 : 1;
-  std::puts(faults == 0 ? "short scratch, a short buffer and a short arena are caught"
-                        : "a shortfall is misjudged");
-  return faults;
+    CHECK(is_caught(plan, x, shortfall));
 }
 
 }  // namespace
-}  // namespace opsem::test
-
-int main() { return opsem::test::check_shortfalls() + opsem::test::check_networks() == 0 ? 0 : 1; }
+}  // namespace opsem::test::graph_sanitized
