@@ -46,6 +46,9 @@ TEST_CASE("kernels match their operators") {
 }
 
 TEST_CASE("a failure names the rule that the kernel follows") {
-  CHECK(opsem::matches(divide, "tensorflow.FloorDiv").follows.at(0) == "onnx.Div");
-  CHECK(opsem::matches(requantize, "opsem.requantize(scheme=gemmlowp)").follows.at(0) == "single_rounding");
+  const opsem::Match truncated = opsem::matches(divide, "tensorflow.FloorDiv");
+  const opsem::Match rounded_once = opsem::matches(requantize, "opsem.requantize(scheme=gemmlowp)");
+  CHECK(truncated.follows.at(0) == "onnx.Div");
+  CHECK(rounded_once.follows.at(0) == "single_rounding");
+  MESSAGE(truncated.message, "\n\n", rounded_once.message);
 }

@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
-# docs.sh ROOT PROGRAM: in the manual, each console block shows what its commands print, and each C++ block is
-# part of a file that is compiled.
+# docs.sh ROOT PROGRAM TESTS: the manual's examples are true, and its links lead somewhere.
 set -euo pipefail
-cd "$1"
-export program=$2  # for eval
+root=$1
 faults=0
+
+# The commands write their files here.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/tools"
+ln -s "$2" "$work/tools/opsem"
+ln -s "$root/docs" "$work/docs"
+cd "$work"
 
 fault() {
   printf '%s: %s\n%s\n' "$page" "$1" "$2"
@@ -16,25 +22,55 @@ replay() {
   while IFS= read -r line; do
     [[ $line == '$ '* ]] || continue
     echo "$line"
-    eval "\"\$program\"${line#'$ tools/opsem'}" 2>&1 || true
+    eval "${line#'$ '}" 2>&1 || true
   done <<<"$1"
 }
 
 squeezed() { tr -d ' \n'; }
-compiled=$(find docs/examples include -name '*pp' -exec cat {} + | squeezed)
+compiled=$(find "$root"/{docs/examples,include} -name '*pp' -exec cat {} + | squeezed)
+printed=$("$3" --source-file='*/examples/*' | squeezed)
 
-for page in README.md docs/*.md docs/structural/*.md; do
+# check_block LANGUAGE TEXT
+check_block() {
+  local output
+  case $1 in
+    console) output=$(diff <(printf %s "$2") <(replay "$2")) || fault "the output has changed" "$output" ;;
+    cpp) [[ $compiled == *"$(squeezed <<<"$2")"* ]] || fault "no compiled file has this code" "$2" ;;
+    text) [[ $printed == *"$(squeezed <<<"$2")"* ]] || fault "no example prints this" "$2" ;;
+    cmake)
+      output=$(grep -vxFf <(sed 's/^ *//' "$root/tests/consumer/project/CMakeLists.txt") <(printf %s "$2") || true)
+      [[ -z $output ]] || fault "the outside project lacks this" "$output"
+      ;;
+    json)
+      printf %s "$2" >block.json
+      local command=(check block.json)
+      [[ $2 != *'"nodes"'* ]] || command=(cases block.json --count 1)
+      output=$(tools/opsem "${command[@]}" 2>&1) || fault "this file does not work" "$output"
+      ;;
+  esac
+}
+
+anchors() { sed -n 's/^#\+ //p' "$1" | tr -cd '[:alnum:] _\n-' | tr 'A-Z ' 'a-z-'; }
+
+check_links() {
+  local link file
+  while IFS= read -r link; do
+    file=$(dirname "$page")/${link%#*}
+    [[ $link != '#'* ]] || file=$page
+    [[ -e $file ]] && { [[ $link != *'#'* ]] || grep -qxF "${link#*#}" <(anchors "$file"); } ||
+      fault "a link leads nowhere" "$link"
+  done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page")
+}
+
+for page in "$root"/{README.md,docs/*.md,docs/guides/*.md,docs/structural/*.md}; do
+  check_links
   language=''
   while IFS= read -r line; do
     if [[ $line != '```'* ]]; then
       block+=$line$'\n'
       continue
     fi
-    if [[ $language == console ]] && ! difference=$(diff <(printf %s "$block") <(replay "$block")); then
-      fault "the output has changed" "$difference"
-    elif [[ $language == cpp && $compiled != *"$(squeezed <<<"$block")"* ]]; then
-      fault "no compiled file has this code" "$block"
-    fi
+    check_block "$language" "$block"
     language=${line#'```'}
     block=''
   done <"$page"
