@@ -21,8 +21,8 @@ namespace detail::choices {
 enum class Route : std::uint8_t { direct, through_float32, through_float64, through_int32 };
 
 constexpr Setting setting_of(Route route) {
-  constexpr std::string_view texts[] = {"direct", "through float32", "through float64", "through int32"};
-  return option("conversion route", route, texts[static_cast<std::size_t>(route)]);
+  return listed_option("conversion route", route,
+                       {"direct", "through float32", "through float64", "through int32"});
 }
 
 enum class Operands : std::uint8_t {
@@ -34,10 +34,10 @@ enum class Operands : std::uint8_t {
 };
 
 constexpr Setting setting_of(Operands operands) {
-  constexpr std::string_view texts[] = {"as given", "swapped", "y is not rounded to the promoted type",
-                                        "not converted to the promoted type",
-                                        "the first two are promoted, and then their result with the third"};
-  return option("operands", operands, texts[static_cast<std::size_t>(operands)]);
+  return listed_option(
+      "operands", operands,
+      {"as given", "swapped", "y is not rounded to the promoted type", "not converted to the promoted type",
+       "the first two are promoted, and then their result with the third"});
 }
 
 }  // namespace detail::choices

@@ -1,10 +1,8 @@
 // Applies the broadcast rule that a declaration names.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "opsem/op/family.hpp"
 #include "opsem/rules/broadcast.hpp"
@@ -35,24 +33,15 @@ enum class BroadcastRule : std::uint8_t {
 };
 
 constexpr Setting setting_of(BroadcastRule rule) {
-  constexpr std::string_view texts[] = {"none",
-                                        "NumPy's rule",
-                                        "NumPy's rule, where only y stretches",
-                                        "NumPy's rule, for equal ranks or a 0-d operand",
-                                        "x's shape, or 0-d",
-                                        "0-d",
-                                        "0-d or [1]",
-                                        "one value, or one for each index of axis 1",
-                                        "one value, or one for each index of the last axis",
-                                        "a vector lies along axis 1; else only y stretches",
-                                        "a vector that fits axis 1 lies along it; else only y stretches",
-                                        "OpenVINO's PDPD rule",
-                                        "checked by the PDPD rule, and then aligned by NumPy's",
-                                        "Paddle's axis rule",
-                                        "Paddle's axis rule, with any axis for equal ranks",
-                                        "ONNX's axis rule",
-                                        "Caffe's axis rule"};
-  return option("broadcast", rule, texts[static_cast<std::size_t>(rule)]);
+  return listed_option(
+      "broadcast", rule,
+      {"none", "NumPy's rule", "NumPy's rule, where only y stretches",
+       "NumPy's rule, for equal ranks or a 0-d operand", "x's shape, or 0-d", "0-d", "0-d or [1]",
+       "one value, or one for each index of axis 1", "one value, or one for each index of the last axis",
+       "a vector lies along axis 1; else only y stretches",
+       "a vector that fits axis 1 lies along it; else only y stretches", "OpenVINO's PDPD rule",
+       "checked by the PDPD rule, and then aligned by NumPy's", "Paddle's axis rule",
+       "Paddle's axis rule, with any axis for equal ranks", "ONNX's axis rule", "Caffe's axis rule"});
 }
 
 }  // namespace detail::choices

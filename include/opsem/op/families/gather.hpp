@@ -1,10 +1,8 @@
 // Gathers: of whole slices along an axis, with or without batch dims, and of single elements.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "opsem/op/families/indexing/gathering.hpp"
 
@@ -15,20 +13,20 @@ namespace detail::choices {
 enum class IndexShape : std::uint8_t { any, list, list_or_column, scalar_list_or_column };
 
 constexpr Setting setting_of(IndexShape shape) {
-  constexpr std::string_view texts[] = {"any; it takes the axis's place", "1-d, or 0-d as a list of one",
-                                        "1-d, or a column as a list",
-                                        "0-d, which drops the axis; 1-d; or a column as a list"};
-  return option("shape of the indices", shape, texts[static_cast<std::size_t>(shape)]);
+  return listed_option(
+      "shape of the indices", shape,
+      {"any; it takes the axis's place", "1-d, or 0-d as a list of one", "1-d, or a column as a list",
+       "0-d, which drops the axis; 1-d; or a column as a list"});
 }
 
 /// How the indices of a gather of elements must fit the data, off the axis.
 enum class IndexFit : std::uint8_t { within, equal, broadcast, within_unless_empty };
 
 constexpr Setting setting_of(IndexFit fit) {
-  constexpr std::string_view texts[] = {
-      "no larger than the data's", "the data's", "the data's, where a 1 on either side stretches",
-      "no larger than the data's; 0-d counts as 1-d, and empty indices may have any shape"};
-  return option("dims of the indices, off the axis", fit, texts[static_cast<std::size_t>(fit)]);
+  return listed_option(
+      "dims of the indices, off the axis", fit,
+      {"no larger than the data's", "the data's", "the data's, where a 1 on either side stretches",
+       "no larger than the data's; 0-d counts as 1-d, and empty indices may have any shape"});
 }
 
 }  // namespace detail::choices

@@ -14,19 +14,18 @@ namespace detail::choices {
 enum class SliceMasks : std::uint8_t { bits, lists };
 
 constexpr Setting setting_of(SliceMasks masks) {
-  constexpr std::string_view texts[] = {
-      "the bits of an int32, for at most 31 entries",
-      "lists of 0 and 1, each empty or as long as begin_mask; without strides, each is 1"};
-  return option("masks", masks, texts[static_cast<std::size_t>(masks)]);
+  return listed_option("masks", masks,
+                       {"the bits of an int32, for at most 31 entries",
+                        "lists of 0 and 1, each empty or as long as begin_mask; without strides, each is 1"});
 }
 
 enum class ShrunkAxis : std::uint8_t { needs_positive_stride, at_begin, at_masked_begin };
 
 constexpr Setting setting_of(ShrunkAxis shrunk) {
-  constexpr std::string_view texts[] = {
-      "the element at begin; the stride must be positive", "the element at begin, whatever the stride",
-      "the element at begin, or the first under begin_mask, whatever the stride"};
-  return option("shrunk axis", shrunk, texts[static_cast<std::size_t>(shrunk)]);
+  return listed_option(
+      "shrunk axis", shrunk,
+      {"the element at begin; the stride must be positive", "the element at begin, whatever the stride",
+       "the element at begin, or the first under begin_mask, whatever the stride"});
 }
 
 }  // namespace detail::choices

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 #include <utility>
 
 #include "opsem/op/family.hpp"
@@ -25,16 +24,12 @@ enum class Promotion : std::uint8_t {
 };
 
 constexpr Setting setting_of(Promotion promotion) {
-  constexpr std::string_view texts[] = {
-      "none: the types must be equal",
-      "x's type",
-      "NumPy 2's table",
-      "PyTorch's table",
-      "JAX's table",
-      "only a float with a float",
-      "a float with a float, or anything with a 0-d operand, which yields to a tensor of its kind",
-      "a float with a float, or anything with a 0-d operand"};
-  return option("promotion", promotion, texts[static_cast<std::size_t>(promotion)]);
+  return listed_option(
+      "promotion", promotion,
+      {"none: the types must be equal", "x's type", "NumPy 2's table", "PyTorch's table", "JAX's table",
+       "only a float with a float",
+       "a float with a float, or anything with a 0-d operand, which yields to a tensor of its kind",
+       "a float with a float, or anything with a 0-d operand"});
 }
 
 enum class PythonScalars : std::uint8_t {
@@ -48,22 +43,18 @@ enum class PythonScalars : std::uint8_t {
 };
 
 constexpr Setting setting_of(PythonScalars scalars) {
-  constexpr std::string_view texts[] = {
-      "refused",
-      "as the promotion table says",
-      "as bool, int64 or float64 tensors",
-      "as bool, int64 or float32 tensors",
-      "cast to the tensors' type",
-      "as the promotion table says; a bound that is a tensor counts as one",
-      "as the promotion table says; an integer bound that excludes nothing is dropped"};
-  return option("Python scalars", scalars, texts[static_cast<std::size_t>(scalars)]);
+  return listed_option("Python scalars", scalars,
+                       {"refused", "as the promotion table says", "as bool, int64 or float64 tensors",
+                        "as bool, int64 or float32 tensors", "cast to the tensors' type",
+                        "as the promotion table says; a bound that is a tensor counts as one",
+                        "as the promotion table says; an integer bound that excludes nothing is dropped"});
 }
 
 enum class ScalarShape : std::uint8_t { zero_dim, one_dim, none };
 
 constexpr Setting setting_of(ScalarShape shape) {
-  constexpr std::string_view texts[] = {"[]", "[1]", "none: it takes no part in broadcasting"};
-  return option("a Python scalar's shape", shape, texts[static_cast<std::size_t>(shape)]);
+  return listed_option("a Python scalar's shape", shape,
+                       {"[]", "[1]", "none: it takes no part in broadcasting"});
 }
 
 }  // namespace detail::choices

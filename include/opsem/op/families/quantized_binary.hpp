@@ -15,8 +15,7 @@ namespace detail::choices {
 enum class QuantizedOperation : std::uint8_t { sum, difference, product };
 
 constexpr Setting setting_of(QuantizedOperation operation) {
-  constexpr std::string_view texts[] = {"x + y", "x - y", "x * y"};
-  return option("operation", operation, texts[static_cast<std::size_t>(operation)]);
+  return listed_option("operation", operation, {"x + y", "x - y", "x * y"});
 }
 
 }  // namespace detail::choices

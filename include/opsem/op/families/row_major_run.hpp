@@ -72,10 +72,7 @@ class RowMajorRun : public Executable {
 
  private:
   struct Stage {
-    bool passes(const View& view) const {
-      const bool is_aligned = reinterpret_cast<std::uintptr_t>(view.data) % size_of(working) == 0;
-      return view.dtype == working && is_aligned && is_row_major(view);
-    }
+    bool passes(const View& view) const { return is_plain_array(view, working); }
 
     std::size_t index = 0;
     DType working = DType::none;

@@ -19,9 +19,9 @@ namespace detail::choices {
 enum class Scales : std::uint8_t { positive, any, any_with_finite_ratio };
 
 constexpr Setting setting_of(Scales scales) {
-  constexpr std::string_view texts[] = {"must be positive and finite", "any",
-                                        "any; unless their ratio is finite, every element is unspecified"};
-  return option("scales", scales, texts[static_cast<std::size_t>(scales)]);
+  return listed_option("scales", scales,
+                       {"must be positive and finite", "any",
+                        "any; unless their ratio is finite, every element is unspecified"});
 }
 
 enum class ChannelLists : std::uint8_t { one_or_each, each };
@@ -35,14 +35,12 @@ constexpr Setting setting_of(ChannelLists lists) {
 enum class OutputZeroPoint : std::uint8_t { must_fit, wrapped, wrapped_to_int16, any };
 
 constexpr Setting setting_of(OutputZeroPoint zero_point) {
-  constexpr std::string_view texts[] = {"must fit the type", "wraps to the type", "wraps to int16",
-                                        "any int32"};
-  return option("output zero point", zero_point, texts[static_cast<std::size_t>(zero_point)]);
+  return listed_option("output zero point", zero_point,
+                       {"must fit the type", "wraps to the type", "wraps to int16", "any int32"});
 }
 
 constexpr Setting setting_of(Activation activation) {
-  constexpr std::string_view texts[] = {"none", "at least 0", "from 0 to 6", "from -1 to 1"};
-  return option("activation", activation, texts[static_cast<std::size_t>(activation)]);
+  return listed_option("activation", activation, {"none", "at least 0", "from 0 to 6", "from -1 to 1"});
 }
 
 constexpr Setting setting_of(ActivationBound bound) {

@@ -1,7 +1,6 @@
 // Slices that keep the rank: by lists of axes and bounds, along one axis, or by a start and a size.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -14,10 +13,9 @@ namespace detail::choices {
 enum class SliceAxes : std::uint8_t { from_either_end, non_negative, clamped };
 
 constexpr Setting setting_of(SliceAxes axes) {
-  constexpr std::string_view texts[] = {
-      "a negative one counts from the end", "a negative one is refused",
-      "a negative one counts from the end, and one out of range is the nearest"};
-  return option("sliced axes", axes, texts[static_cast<std::size_t>(axes)]);
+  return listed_option("sliced axes", axes,
+                       {"a negative one counts from the end", "a negative one is refused",
+                        "a negative one counts from the end, and one out of range is the nearest"});
 }
 
 }  // namespace detail::choices

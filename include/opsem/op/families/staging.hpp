@@ -11,6 +11,12 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
 
+/// A kernel can take the view as an array of `working`, without a copy.
+inline bool is_plain_array(const View& view, DType working) {
+  const bool is_aligned = reinterpret_cast<std::uintptr_t>(view.data) % size_of(working) == 0;
+  return view.dtype == working && is_aligned && is_row_major(view);
+}
+
 struct AxisMove {
   int from = 0;
   int to = 0;

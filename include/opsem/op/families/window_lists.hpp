@@ -33,11 +33,11 @@ enum class WindowListForm : std::uint8_t {
 };
 
 constexpr Setting setting_of(WindowListForm form) {
-  constexpr std::string_view texts[] = {
-      "an entry for each spatial axis", "one entry, or one for each spatial axis",
-      "a number, or a list with an entry for each spatial axis", "an entry for each axis of the input",
-      "one entry, one for each spatial axis, or a pair of attributes that end in _h and _w"};
-  return option("window lists", form, texts[static_cast<std::size_t>(form)]);
+  return listed_option(
+      "window lists", form,
+      {"an entry for each spatial axis", "one entry, or one for each spatial axis",
+       "a number, or a list with an entry for each spatial axis", "an entry for each axis of the input",
+       "one entry, one for each spatial axis, or a pair of attributes that end in _h and _w"});
 }
 
 enum class PaddingListForm : std::uint8_t {
@@ -48,30 +48,29 @@ enum class PaddingListForm : std::uint8_t {
 };
 
 constexpr Setting setting_of(PaddingListForm form) {
-  constexpr std::string_view texts[] = {
-      "as the other window lists", "every axis's start, then every axis's end",
-      "as the other window lists, or a start and an end for each spatial axis",
-      "a start and an end for each axis of the input"};
-  return option("padding list", form, texts[static_cast<std::size_t>(form)]);
+  return listed_option("padding list", form,
+                       {"as the other window lists", "every axis's start, then every axis's end",
+                        "as the other window lists, or a start and an end for each spatial axis",
+                        "a start and an end for each axis of the input"});
 }
 
 enum class WindowPadding : std::uint8_t { listed, valid, same_upper, same_lower };
 
 constexpr Setting setting_of(WindowPadding padding) {
-  constexpr std::string_view texts[] = {"as listed", "none",
-                                        "a window for each stride begun, with the odd element at the end",
-                                        "a window for each stride begun, with the odd element at the start"};
-  return option("window padding", padding, texts[static_cast<std::size_t>(padding)]);
+  return listed_option(
+      "window padding", padding,
+      {"as listed", "none", "a window for each stride begun, with the odd element at the end",
+       "a window for each stride begun, with the odd element at the start"});
 }
 
 /// Where a stride is so long that SAME needs negative padding.
 enum class NegativeSamePadding : std::uint8_t { is_none, skips_input, reads_only_padding, is_halved };
 
 constexpr Setting setting_of(NegativeSamePadding padding) {
-  constexpr std::string_view texts[] = {"counts as none", "skips the start of the input",
-                                        "makes every tap of a filter other than 1x1 read padding",
-                                        "is halved like any other, and so skips the start of the input"};
-  return option("negative SAME padding", padding, texts[static_cast<std::size_t>(padding)]);
+  return listed_option("negative SAME padding", padding,
+                       {"counts as none", "skips the start of the input",
+                        "makes every tap of a filter other than 1x1 read padding",
+                        "is halved like any other, and so skips the start of the input"});
 }
 
 enum class WindowLayout : std::uint8_t { channels_first, channels_last };

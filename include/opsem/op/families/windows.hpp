@@ -16,10 +16,10 @@ namespace detail::choices {
 enum class WindowAttributes : std::uint8_t { named_axes, pads, left_and_right };
 
 constexpr Setting setting_of(WindowAttributes attributes) {
-  constexpr std::string_view texts[] = {
-      "an attribute for each axis; there may be no window", "lists; one window must fit the padded input",
-      "lists, with 0 for no dilation; the count is truncated, and at least 1"};
-  return option("windows", attributes, texts[static_cast<std::size_t>(attributes)]);
+  return listed_option(
+      "windows", attributes,
+      {"an attribute for each axis; there may be no window", "lists; one window must fit the padded input",
+       "lists, with 0 for no dilation; the count is truncated, and at least 1"});
 }
 
 }  // namespace detail::choices

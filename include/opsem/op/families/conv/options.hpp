@@ -28,40 +28,40 @@ enum class ConvWeights : std::uint8_t {
 };
 
 constexpr Setting setting_of(ConvWeights layout) {
-  constexpr std::string_view texts[] = {
-      "[outputs, inputs of a group, taps...] of the forward convolution",
-      "[groups, outputs of a group, inputs of a group, taps...] of the forward convolution",
-      "[taps..., inputs, outputs] of the forward convolution",
-      "[taps..., inputs of a group, outputs] of the forward convolution; the channels give the groups",
-      "[taps..., inputs, outputs for each input]"};
-  return option("weights", layout, texts[static_cast<std::size_t>(layout)]);
+  return listed_option(
+      "weights", layout,
+      {"[outputs, inputs of a group, taps...] of the forward convolution",
+       "[groups, outputs of a group, inputs of a group, taps...] of the forward convolution",
+       "[taps..., inputs, outputs] of the forward convolution",
+       "[taps..., inputs of a group, outputs] of the forward convolution; the channels give the groups",
+       "[taps..., inputs, outputs for each input]"});
 }
 
 enum class ConvBatch : std::uint8_t { one_axis, optional_axis, before_axis };
 
 constexpr Setting setting_of(ConvBatch batch) {
-  constexpr std::string_view texts[] = {"the first axis", "the first axis, which may be left out",
-                                        "every axis before the attribute axis"};
-  return option("batch", batch, texts[static_cast<std::size_t>(batch)]);
+  return listed_option(
+      "batch", batch,
+      {"the first axis", "the first axis, which may be left out", "every axis before the attribute axis"});
 }
 
 enum class ConvBias : std::uint8_t { one_a_channel, or_one_for_all, first_elements };
 
 constexpr Setting setting_of(ConvBias bias) {
-  constexpr std::string_view texts[] = {"a vector with an entry for each output channel",
-                                        "a vector with an entry for each output channel, or one value",
-                                        "the first elements, whatever the shape"};
-  return option("convolution bias", bias, texts[static_cast<std::size_t>(bias)]);
+  return listed_option("convolution bias", bias,
+                       {"a vector with an entry for each output channel",
+                        "a vector with an entry for each output channel, or one value",
+                        "the first elements, whatever the shape"});
 }
 
 /// How the windows are counted, which matters only if not even one fits.
 enum class ConvOverhang : std::uint8_t { is_refused, truncates_count, truncates_steps };
 
 constexpr Setting setting_of(ConvOverhang overhang) {
-  constexpr std::string_view texts[] = {
-      "refused", "(padded input - span + stride) / stride windows, truncated; a negative count is refused",
-      "(padded input - span) / stride, truncated, + 1 windows; a negative count is refused"};
-  return option("a window beyond the padded input", overhang, texts[static_cast<std::size_t>(overhang)]);
+  return listed_option(
+      "a window beyond the padded input", overhang,
+      {"refused", "(padded input - span + stride) / stride windows, truncated; a negative count is refused",
+       "(padded input - span) / stride, truncated, + 1 windows; a negative count is refused"});
 }
 
 enum class ConvSameDilation : std::uint8_t { is_kept, is_dropped };
@@ -95,11 +95,10 @@ enum class TransposedSame : std::uint8_t {
 };
 
 constexpr Setting setting_of(TransposedSame same) {
-  constexpr std::string_view texts[] = {"the output is the input times the stride",
-                                        "the output is the input times the stride, but is never extended",
-                                        "crops what a forward convolution of this input would pad",
-                                        "crops nothing"};
-  return option("transposed SAME", same, texts[static_cast<std::size_t>(same)]);
+  return listed_option("transposed SAME", same,
+                       {"the output is the input times the stride",
+                        "the output is the input times the stride, but is never extended",
+                        "crops what a forward convolution of this input would pad", "crops nothing"});
 }
 
 /// What a transposed convolution makes of a requested output length.
@@ -113,14 +112,14 @@ enum class TransposedRequest : std::uint8_t {
 };
 
 constexpr Setting setting_of(TransposedRequest request) {
-  constexpr std::string_view texts[] = {
-      "crops or extends both ends; the odd crop is at the start, or under SAME upper at the end",
-      "crops or extends both ends; the odd crop is at the end, or under SAME upper at the start",
-      "crops both ends or extends the end; the odd crop is at the start, or under SAME upper at the end",
-      "moves only the end, but SAME crops both; under SAME upper the odd crop is at the start",
-      "extends the end by less than a stride",
-      "is the input of a forward convolution, which must give this input's shape"};
-  return option("a requested output length", request, texts[static_cast<std::size_t>(request)]);
+  return listed_option(
+      "a requested output length", request,
+      {"crops or extends both ends; the odd crop is at the start, or under SAME upper at the end",
+       "crops or extends both ends; the odd crop is at the end, or under SAME upper at the start",
+       "crops both ends or extends the end; the odd crop is at the start, or under SAME upper at the end",
+       "moves only the end, but SAME crops both; under SAME upper the odd crop is at the start",
+       "extends the end by less than a stride",
+       "is the input of a forward convolution, which must give this input's shape"});
 }
 
 enum class ConvFact : std::uint8_t {

@@ -23,9 +23,9 @@ constexpr Setting setting_of(NegativeIndex negative) {
 enum class IndexOutOfRange : std::uint8_t { refused, refused_if_read, gives_zero, spoils_all };
 
 constexpr Setting setting_of(IndexOutOfRange response) {
-  constexpr std::string_view texts[] = {"refused", "refused, unless the output is empty", "gives zero",
-                                        "leaves every element unspecified"};
-  return option("index out of range", response, texts[static_cast<std::size_t>(response)]);
+  return listed_option(
+      "index out of range", response,
+      {"refused", "refused, unless the output is empty", "gives zero", "leaves every element unspecified"});
 }
 
 enum class IndexWidth : std::uint8_t { full, int32 };

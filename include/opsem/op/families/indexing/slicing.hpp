@@ -20,13 +20,13 @@ namespace detail::choices {
 enum class SliceClamp : std::uint8_t { as_python, starting_inside, open_at_int_max, with_wrapping_count };
 
 constexpr Setting setting_of(SliceClamp clamp) {
-  constexpr std::string_view texts[] = {
-      "clamped as in Python", "clamped as in Python, but a walk backwards always starts on an element",
-      "clamped as in Python, but a walk backwards always starts on an element, and an end of 2^31-1 or "
-      "2^63-1 "
-      "means no end",
-      "clamped as in Python; with a step near 2^63 the count wraps, to none or to a refusal"};
-  return option("bounds", clamp, texts[static_cast<std::size_t>(clamp)]);
+  return listed_option(
+      "bounds", clamp,
+      {"clamped as in Python", "clamped as in Python, but a walk backwards always starts on an element",
+       "clamped as in Python, but a walk backwards always starts on an element, and an end of 2^31-1 or "
+       "2^63-1 "
+       "means no end",
+       "clamped as in Python; with a step near 2^63 the count wraps, to none or to a refusal"});
 }
 
 enum class SliceFact : std::uint8_t {

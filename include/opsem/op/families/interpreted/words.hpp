@@ -15,17 +15,15 @@ OPSEM_BEGIN_NAMESPACE
 namespace detail::choices {
 
 constexpr Setting setting_of(RoundMode mode) {
-  constexpr std::string_view texts[] = {"ties away from zero", "ties up", "ties down",
-                                        "ties to even",        "down",    "down",
-                                        "toward zero",         "up",      "down"};
-  return option("rounding", mode, texts[static_cast<std::size_t>(mode)]);
+  return listed_option("rounding", mode,
+                       {"ties away from zero", "ties up", "ties down", "ties to even", "down", "down",
+                        "toward zero", "up", "down"});
 }
 
 constexpr Setting setting_of(FractionProduct product) {
-  constexpr std::string_view texts[] = {"exact, then shifted", "in float32, then shifted",
-                                        "ignored: it only shifts",
-                                        "31 fractional bits, rounded with ties up, then shifted"};
-  return option("multiplier", product, texts[static_cast<std::size_t>(product)]);
+  return listed_option("multiplier", product,
+                       {"exact, then shifted", "in float32, then shifted", "ignored: it only shifts",
+                        "31 fractional bits, rounded with ties up, then shifted"});
 }
 
 /// What a positive shift attribute means.

@@ -84,53 +84,51 @@ constexpr std::string_view text_of(LayoutFact fact) {
 enum class ListShape : std::uint8_t { vector, scalar_or_vector, one_element, two_columns };
 
 constexpr Setting setting_of(ListShape shape) {
-  constexpr std::string_view texts[] = {"1-d", "0-d or 1-d", "one element of any rank",
-                                        "a matrix of two columns"};
-  return option("the list's shape", shape, texts[static_cast<std::size_t>(shape)]);
+  return listed_option("the list's shape", shape,
+                       {"1-d", "0-d or 1-d", "one element of any rank", "a matrix of two columns"});
 }
 
 constexpr Setting setting_of(ReshapeZero zero) {
-  constexpr std::string_view texts[] = {"is a dim of 0", "copies the input's dim",
-                                        "copies the input's dim, unless the input is empty"};
-  return option("a 0 in the shape", zero, texts[static_cast<std::size_t>(zero)]);
+  return listed_option(
+      "a 0 in the shape", zero,
+      {"is a dim of 0", "copies the input's dim", "copies the input's dim, unless the input is empty"});
 }
 
 constexpr Setting setting_of(ReshapeBesideZero beside) {
-  constexpr std::string_view texts[] = {
-      "refused", "the quotient of the dims that are not 0, rounded down",
-      "the exact quotient of the dims that are not 0, if both shapes have equally many zeros",
-      "a copied 0 cancels; beside any other it is 1"};
-  return option("a -1 beside a dim of 0", beside, texts[static_cast<std::size_t>(beside)]);
+  return listed_option(
+      "a -1 beside a dim of 0", beside,
+      {"refused", "the quotient of the dims that are not 0, rounded down",
+       "the exact quotient of the dims that are not 0, if both shapes have equally many zeros",
+       "a copied 0 cancels; beside any other it is 1"});
 }
 
 enum class ReshapeCount : std::uint8_t { checked, unchecked_after_copy };
 
 constexpr Setting setting_of(ReshapeCount count) {
-  constexpr std::string_view texts[] = {
-      "must stay the same",
-      "is not checked if a dim is copied and none is -1; elements beyond the input's are unspecified"};
-  return option("the number of elements", count, texts[static_cast<std::size_t>(count)]);
+  return listed_option(
+      "the number of elements", count,
+      {"must stay the same",
+       "is not checked if a dim is copied and none is -1; elements beyond the input's are unspecified"});
 }
 
 enum class TransposeOrder : std::uint8_t { every_axis, reversed_if_empty, leading_axes, dim0_and_dim1 };
 
 constexpr Setting setting_of(TransposeOrder order) {
-  constexpr std::string_view texts[] = {"lists every axis", "lists every axis, or none to reverse them",
-                                        "lists the leading axes, and the rest stay", "swaps dim0 and dim1"};
-  return option("the order", order, texts[static_cast<std::size_t>(order)]);
+  return listed_option("the order", order,
+                       {"lists every axis", "lists every axis, or none to reverse them",
+                        "lists the leading axes, and the rest stay", "swaps dim0 and dim1"});
 }
 
 constexpr Setting setting_of(UnsqueezeAxes counting) {
-  constexpr std::string_view texts[] = {"are the output's",
-                                        "are the output's, and a repeated one counts once",
-                                        "are inserted one after the other"};
-  return option("the new axes", counting, texts[static_cast<std::size_t>(counting)]);
+  return listed_option("the new axes", counting,
+                       {"are the output's", "are the output's, and a repeated one counts once",
+                        "are inserted one after the other"});
 }
 
 constexpr Setting setting_of(PadMode mode) {
-  constexpr std::string_view texts[] = {"a constant", "the edge element", "a mirror image without the edge",
-                                        "a mirror image with the edge", "the other end"};
-  return option("pads with", mode, texts[static_cast<std::size_t>(mode)]);
+  return listed_option("pads with", mode,
+                       {"a constant", "the edge element", "a mirror image without the edge",
+                        "a mirror image with the edge", "the other end"});
 }
 
 enum class PadList : std::uint8_t {
@@ -143,25 +141,23 @@ enum class PadList : std::uint8_t {
 };
 
 constexpr Setting setting_of(PadList list) {
-  constexpr std::string_view texts[] = {
-      "every axis's begin, then every end",
-      "the begins in one input, and the ends in the next",
-      "a pair for each axis",
-      "pairs, from the last axis backwards",
-      "pairs, from the last axis backwards, cut or filled with zeros to fit",
-      "pairs, from the last axis but one backwards"};
-  return option("the pads", list, texts[static_cast<std::size_t>(list)]);
+  return listed_option(
+      "the pads", list,
+      {"every axis's begin, then every end", "the begins in one input, and the ends in the next",
+       "a pair for each axis", "pairs, from the last axis backwards",
+       "pairs, from the last axis backwards, cut or filled with zeros to fit",
+       "pairs, from the last axis but one backwards"});
 }
 
 enum class PadCrop : std::uint8_t { last, first, first_within_output, either_way };
 
 constexpr Setting setting_of(PadCrop crop) {
-  constexpr std::string_view texts[] = {
-      "after padding", "before padding",
-      "before padding; a mirror or a wrap copies within the output, and is unspecified where it reads what "
-      "it has not written",
-      "before or after padding; a pad is unspecified where those can differ"};
-  return option("a negative pad removes", crop, texts[static_cast<std::size_t>(crop)]);
+  return listed_option(
+      "a negative pad removes", crop,
+      {"after padding", "before padding",
+       "before padding; a mirror or a wrap copies within the output, and is unspecified where it reads what "
+       "it has not written",
+       "before or after padding; a pad is unspecified where those can differ"});
 }
 
 enum class PadValueInput : std::uint8_t {
@@ -173,9 +169,9 @@ enum class PadValueInput : std::uint8_t {
 };
 
 constexpr Setting setting_of(PadValueInput input) {
-  constexpr std::string_view texts[] = {"0-d", "0-d; a zero loses its sign", "one element of any rank",
-                                        "one element of any rank; a zero loses its sign", "not read"};
-  return option("the constant's input", input, texts[static_cast<std::size_t>(input)]);
+  return listed_option("the constant's input", input,
+                       {"0-d", "0-d; a zero loses its sign", "one element of any rank",
+                        "one element of any rank; a zero loses its sign", "not read"});
 }
 
 }  // namespace detail::choices

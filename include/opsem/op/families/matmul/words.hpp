@@ -14,74 +14,72 @@ namespace detail::choices {
 enum class MatMulRanks : std::uint8_t { from_one, from_two, two, three };
 
 constexpr Setting setting_of(MatMulRanks ranks) {
-  constexpr std::string_view texts[] = {"1-d or more", "2-d or more", "2-d", "3-d"};
-  return option("the factors are", ranks, texts[static_cast<std::size_t>(ranks)]);
+  return listed_option("the factors are", ranks, {"1-d or more", "2-d or more", "2-d", "3-d"});
 }
 
 enum class MatMulBatches : std::uint8_t { numpy, equal, unchecked, of_first };
 
 constexpr Setting setting_of(MatMulBatches batches) {
-  constexpr std::string_view texts[] = {
-      "broadcast as in NumPy", "must be equal",
-      "not checked: those of the factor of higher rank; between equal ranks 0, or else the larger",
-      "checked as in NumPy, but the result has the first factor's"};
-  return option("batch dims", batches, texts[static_cast<std::size_t>(batches)]);
+  return listed_option(
+      "batch dims", batches,
+      {"broadcast as in NumPy", "must be equal",
+       "not checked: those of the factor of higher rank; between equal ranks 0, or else the larger",
+       "checked as in NumPy, but the result has the first factor's"});
 }
 
 enum class MatMulAddend : std::uint8_t { stretches, same_shape, numpy, stretches_over_rows };
 
 constexpr Setting setting_of(MatMulAddend addend) {
-  constexpr std::string_view texts[] = {"stretches to the product's shape", "has the product's shape",
-                                        "broadcasts with the product, as in NumPy",
-                                        "stretches to the product, taken as one matrix of all its rows"};
-  return option("the addend", addend, texts[static_cast<std::size_t>(addend)]);
+  return listed_option("the addend", addend,
+                       {"stretches to the product's shape", "has the product's shape",
+                        "broadcasts with the product, as in NumPy",
+                        "stretches to the product, taken as one matrix of all its rows"});
 }
 
 enum class MatMulRounding : std::uint8_t { once, before_addend, at_each_step };
 
 constexpr Setting setting_of(MatMulRounding rounding) {
-  constexpr std::string_view texts[] = {"with the addend", "before the addend is added",
-                                        "at each step, which only the bound allows for"};
-  return option("the product is rounded", rounding, texts[static_cast<std::size_t>(rounding)]);
+  return listed_option(
+      "the product is rounded", rounding,
+      {"with the addend", "before the addend is added", "at each step, which only the bound allows for"});
 }
 
 enum class MatMulScales : std::uint8_t { float32, working_type, own_type };
 
 constexpr Setting setting_of(MatMulScales scales) {
-  constexpr std::string_view texts[] = {
-      "rounded to float32",
-      "cast to the operands' type, or to float32 for a half; refused if they overflow it",
-      "cast to the operands' type; a beta of a higher kind is refused, unless it is 0"};
-  return option("alpha and beta", scales, texts[static_cast<std::size_t>(scales)]);
+  return listed_option("alpha and beta", scales,
+                       {"rounded to float32",
+                        "cast to the operands' type, or to float32 for a half; refused if they overflow it",
+                        "cast to the operands' type; a beta of a higher kind is refused, unless it is 0"});
 }
 
 /// It shows only in NaN, the infinities and the sign of a zero.
 enum class MatMulZeroScale : std::uint8_t { drops_addend, multiplies, as_in_blas };
 
 constexpr Setting setting_of(MatMulZeroScale zero) {
-  constexpr std::string_view texts[] = {"as beta, leaves the addend out",
-                                        "multiplies like any other; an absent addend is 0",
-                                        "as alpha, leaves the product out; as beta, makes the addend +0"};
-  return option("a scale of 0", zero, texts[static_cast<std::size_t>(zero)]);
+  return listed_option("a scale of 0", zero,
+                       {"as beta, leaves the addend out", "multiplies like any other; an absent addend is 0",
+                        "as alpha, leaves the product out; as beta, makes the addend +0"});
 }
 
 enum class MatMulOfNoTerms : std::uint8_t { zero, scaled_addend, unscaled_addend, first_matrix_is_zero };
 
 constexpr Setting setting_of(MatMulOfNoTerms result) {
-  constexpr std::string_view texts[] = {
-      "the product is 0", "the result is beta times the addend", "the result is the addend, unless beta is 0",
-      "the first product is 0, and the others are unspecified; a 1-d b makes each row of a its own product"};
-  return option("with an inner dim of 0", result, texts[static_cast<std::size_t>(result)]);
+  return listed_option("with an inner dim of 0", result,
+                       {"the product is 0", "the result is beta times the addend",
+                        "the result is the addend, unless beta is 0",
+                        "the first product is 0, and the others are unspecified; a 1-d b makes each row of a "
+                        "its own product"});
 }
 
 enum class MatMulIntegers : std::uint8_t { wrap, saturate, in_float32, as_int32_in_float32 };
 
 constexpr Setting setting_of(MatMulIntegers integers) {
-  constexpr std::string_view texts[] = {
-      "exact, and wrap", "exact, and saturate",
-      "taken in float32; unspecified if a partial sum could pass 2^24",
-      "taken in float32, of factors wrapped to int32; unspecified if a partial sum could pass 2^24"};
-  return option("integer sums", integers, texts[static_cast<std::size_t>(integers)]);
+  return listed_option(
+      "integer sums", integers,
+      {"exact, and wrap", "exact, and saturate",
+       "taken in float32; unspecified if a partial sum could pass 2^24",
+       "taken in float32, of factors wrapped to int32; unspecified if a partial sum could pass 2^24"});
 }
 
 enum class MatMulFact : std::uint8_t {

@@ -4,7 +4,6 @@
 // result may then pass through `then`, a lower bound and an upper bound, in that order.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,27 +17,26 @@ namespace detail::choices {
 enum class Subnormals : std::uint8_t { kept, flushed_on_reading, flushed_on_writing, flushed };
 
 constexpr Setting setting_of(Subnormals subnormals) {
-  constexpr std::string_view texts[] = {"kept", "operands are read as zero", "results become zero",
-                                        "operands and results become zero"};
-  return option("subnormals", subnormals, texts[static_cast<std::size_t>(subnormals)]);
+  return listed_option(
+      "subnormals", subnormals,
+      {"kept", "operands are read as zero", "results become zero", "operands and results become zero"});
 }
 
 /// How an attribute becomes an operand.
 enum class Parameters : std::uint8_t { unrounded, rounded, inward };
 
 constexpr Setting setting_of(Parameters parameters) {
-  constexpr std::string_view texts[] = {"go straight to the type that is computed in",
-                                        "are rounded to the operands' type",
-                                        "a lower bound is rounded up and an upper one down; both saturate"};
-  return option("attributes", parameters, texts[static_cast<std::size_t>(parameters)]);
+  return listed_option("attributes", parameters,
+                       {"go straight to the type that is computed in", "are rounded to the operands' type",
+                        "a lower bound is rounded up and an upper one down; both saturate"});
 }
 
 enum class CrossedBounds : std::uint8_t { upper_wins, lower_wins, refused, refused_as_given };
 
 constexpr Setting setting_of(CrossedBounds crossed) {
-  constexpr std::string_view texts[] = {"the upper one wins", "the lower one wins", "refused",
-                                        "refused, before the lower one is truncated"};
-  return option("crossed bounds", crossed, texts[static_cast<std::size_t>(crossed)]);
+  return listed_option(
+      "crossed bounds", crossed,
+      {"the upper one wins", "the lower one wins", "refused", "refused, before the lower one is truncated"});
 }
 
 /// What becomes of `refused_if_y` when the result is empty.

@@ -1,9 +1,7 @@
 // The shapes of convolutions and matrix products, brought to the one form that the kernel has.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 #include "opsem/op/families/scaling.hpp"
 #include "opsem/op/families/staging.hpp"
@@ -23,14 +21,11 @@ enum class ProductKind : std::uint8_t {
 };
 
 constexpr Setting setting_of(ProductKind product) {
-  constexpr std::string_view texts[] = {
-      "[...,M,K] by [...,K,N], as in NumPy",
-      "[...,K] by [N,K]",
-      "the input as rows of K by [N,K]",
-      "a convolution of [N,C,...] by [O,C/groups,...]",
-      "a convolution of [N,...,C] by [O,...,C/groups]",
-      "a convolution of [N,H,W,C] by [1,H,W,O], with a group for each channel"};
-  return option("product", product, texts[static_cast<std::size_t>(product)]);
+  return listed_option(
+      "product", product,
+      {"[...,M,K] by [...,K,N], as in NumPy", "[...,K] by [N,K]", "the input as rows of K by [N,K]",
+       "a convolution of [N,C,...] by [O,C/groups,...]", "a convolution of [N,...,C] by [O,...,C/groups]",
+       "a convolution of [N,H,W,C] by [1,H,W,O], with a group for each channel"});
 }
 
 }  // namespace detail::choices

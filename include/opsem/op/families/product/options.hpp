@@ -2,9 +2,7 @@
 // scheme.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 #include "opsem/op/vocabulary.hpp"
 #include "opsem/rules/convolve.hpp"
@@ -13,18 +11,16 @@ OPSEM_BEGIN_NAMESPACE
 namespace detail::choices {
 
 constexpr Setting setting_of(Accumulation accumulation) {
-  constexpr std::string_view texts[] = {
-      "exact", "adjacent products are summed in a saturating int16",
-      "adjacent products are summed in a saturating int16, of 257 to 767 in two halves"};
-  return option("accumulation", accumulation, texts[static_cast<std::size_t>(accumulation)]);
+  return listed_option("accumulation", accumulation,
+                       {"exact", "adjacent products are summed in a saturating int16",
+                        "adjacent products are summed in a saturating int16, of 257 to 767 in two halves"});
 }
 
 enum class WeightZeroPoint : std::uint8_t { subtracted, ignored, must_be_zero, must_be_equal };
 
 constexpr Setting setting_of(WeightZeroPoint zero_point) {
-  constexpr std::string_view texts[] = {"subtracted", "ignored", "must be 0",
-                                        "subtracted, and must all be equal"};
-  return option("weight zero points", zero_point, texts[static_cast<std::size_t>(zero_point)]);
+  return listed_option("weight zero points", zero_point,
+                       {"subtracted", "ignored", "must be 0", "subtracted, and must all be equal"});
 }
 
 enum class Weights : std::uint8_t { as_given, halved };
@@ -46,23 +42,22 @@ enum class Bias : std::uint8_t {
 };
 
 constexpr Setting setting_of(Bias bias) {
-  constexpr std::string_view texts[] = {
-      "added to the accumulator",
-      "added to the accumulator; its scale must be the operands' product, within 2% of the output's",
-      "quantized by the reciprocal of the operands' scales, and added to the accumulator",
-      "divided by the operands' scales, and added in float32",
-      "times the reciprocal of the operands' scales, and added in one rounding",
-      "added after the operands' scales",
-      "added after the operands' scales; without one, +0 is"};
-  return option("bias", bias, texts[static_cast<std::size_t>(bias)]);
+  return listed_option(
+      "bias", bias,
+      {"added to the accumulator",
+       "added to the accumulator; its scale must be the operands' product, within 2% of the output's",
+       "quantized by the reciprocal of the operands' scales, and added to the accumulator",
+       "divided by the operands' scales, and added in float32",
+       "times the reciprocal of the operands' scales, and added in one rounding",
+       "added after the operands' scales", "added after the operands' scales; without one, +0 is"});
 }
 
 enum class ScalePrecision : std::uint8_t { float32, own_type, through_reciprocals };
 
 constexpr Setting setting_of(ScalePrecision precision) {
-  constexpr std::string_view texts[] = {"float32", "composed in their own type",
-                                        "each is the float32 reciprocal of its reciprocal"};
-  return option("scale precision", precision, texts[static_cast<std::size_t>(precision)]);
+  return listed_option(
+      "scale precision", precision,
+      {"float32", "composed in their own type", "each is the float32 reciprocal of its reciprocal"});
 }
 
 }  // namespace detail::choices

@@ -53,8 +53,7 @@ class SetsRun : public Executable {
     char* const scratch = Regions::aligned(options.scratch);
 
     const View x = gathered(inputs[0]);
-    const bool is_aligned = reinterpret_cast<std::uintptr_t>(x.data) % size_of(working_) == 0;
-    const bool passes = !converts_ && is_aligned && is_row_major(x) && layout_.terms > 0;
+    const bool passes = !converts_ && is_plain_array(x, working_) && layout_.terms > 0;
     if (!passes && walk(load_, {{x, 0}}, {scratch + input_, working_, x.shape}, walking).refuses())
       return unsupported("x has a float that the integer type cannot hold");
 

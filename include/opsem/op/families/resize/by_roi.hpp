@@ -17,18 +17,18 @@ namespace detail::choices {
 enum class ResizeInputs : std::uint8_t { optional, roi_and_scales_required, only_scales };
 
 constexpr Setting setting_of(ResizeInputs inputs) {
-  constexpr std::string_view texts[] = {"roi, scales and sizes may each be omitted",
-                                        "roi and scales may be empty, but not omitted",
-                                        "scales is the second and last input"};
-  return option("inputs", inputs, texts[static_cast<std::size_t>(inputs)]);
+  return listed_option(
+      "inputs", inputs,
+      {"roi, scales and sizes may each be omitted", "roi and scales may be empty, but not omitted",
+       "scales is the second and last input"});
 }
 
 enum class ResizeLengths : std::uint8_t { exact, in_float32 };
 
 constexpr Setting setting_of(ResizeLengths lengths) {
-  constexpr std::string_view texts[] = {"input * scale, times the extent of roi if it crops, rounded down",
-                                        "input * scale in float32, rounded down"};
-  return option("output length", lengths, texts[static_cast<std::size_t>(lengths)]);
+  return listed_option("output length", lengths,
+                       {"input * scale, times the extent of roi if it crops, rounded down",
+                        "input * scale in float32, rounded down"});
 }
 
 }  // namespace detail::choices

@@ -16,16 +16,14 @@ namespace detail::choices {
 enum class ResizeLayout : std::uint8_t { channels_first, channels_last };
 
 constexpr Setting setting_of(ResizeLayout layout) {
-  constexpr std::string_view texts[] = {"batch, channels, then the spatial axes",
-                                        "batch, the spatial axes, then channels"};
-  return option("layout", layout, texts[static_cast<std::size_t>(layout)]);
+  return listed_option("layout", layout,
+                       {"batch, channels, then the spatial axes", "batch, the spatial axes, then channels"});
 }
 
 enum class ResizeSize : std::uint8_t { number_or_list, list };
 
 constexpr Setting setting_of(ResizeSize size) {
-  constexpr std::string_view texts[] = {"a list, or one number for every spatial axis", "a list"};
-  return option("form of size", size, texts[static_cast<std::size_t>(size)]);
+  return listed_option("form of size", size, {"a list, or one number for every spatial axis", "a list"});
 }
 
 }  // namespace detail::choices

@@ -14,26 +14,23 @@ namespace detail::choices {
 enum class ResizeFilter : std::uint8_t { nearest, linear, cubic, cubic_of_minus_half };
 
 constexpr Setting setting_of(ResizeFilter filter) {
-  constexpr std::string_view texts[] = {
-      "nearest", "linear", "cubic, with a = -0.75 unless an attribute sets it", "cubic, with a = -0.5"};
-  return option("filter", filter, texts[static_cast<std::size_t>(filter)]);
+  return listed_option(
+      "filter", filter,
+      {"nearest", "linear", "cubic, with a = -0.75 unless an attribute sets it", "cubic, with a = -0.5"});
 }
 
 constexpr Setting setting_of(CoordinateMode mode) {
-  constexpr std::string_view texts[] = {"(i + 0.5) / scale - 0.5",
-                                        "half-pixel, with the centres of input and output aligned",
-                                        "(i + 0.5) / scale - 0.5, but 0 for a single output",
-                                        "i * (input - 1) / (output - 1)",
-                                        "i / scale",
-                                        "(i + 0.5) / scale",
-                                        "spread evenly from the start of roi to its end"};
-  return option("source coordinate", mode, texts[static_cast<std::size_t>(mode)]);
+  return listed_option(
+      "source coordinate", mode,
+      {"(i + 0.5) / scale - 0.5", "half-pixel, with the centres of input and output aligned",
+       "(i + 0.5) / scale - 0.5, but 0 for a single output", "i * (input - 1) / (output - 1)", "i / scale",
+       "(i + 0.5) / scale", "spread evenly from the start of roi to its end"});
 }
 
 constexpr Setting setting_of(NearestRounding rounding) {
-  constexpr std::string_view texts[] = {"to nearest, ties down", "to nearest, ties up", "down", "up",
-                                        "up if the scale is below 1, else down"};
-  return option("nearest rounding", rounding, texts[static_cast<std::size_t>(rounding)]);
+  return listed_option("nearest rounding", rounding,
+                       {"to nearest, ties down", "to nearest, ties up", "down", "up",
+                        "up if the scale is below 1, else down"});
 }
 
 enum class CoordinateArithmetic : std::uint8_t {
@@ -47,15 +44,13 @@ enum class CoordinateArithmetic : std::uint8_t {
 };
 
 constexpr Setting setting_of(CoordinateArithmetic arithmetic) {
-  constexpr std::string_view texts[] = {
-      "exact",
-      "divides by the scale, in float32",
-      "multiplies by the inverse scale, in float32",
-      "a fused multiply-add with the inverse scale, in float32",
-      "multiplies by the inverse scale in float32, fused on all axes but the innermost",
-      "multiplies in float64 by the float32 inverse scale",
-      "a fused multiply-add with the inverse scale, in float64"};
-  return option("coordinate arithmetic", arithmetic, texts[static_cast<std::size_t>(arithmetic)]);
+  return listed_option(
+      "coordinate arithmetic", arithmetic,
+      {"exact", "divides by the scale, in float32", "multiplies by the inverse scale, in float32",
+       "a fused multiply-add with the inverse scale, in float32",
+       "multiplies by the inverse scale in float32, fused on all axes but the innermost",
+       "multiplies in float64 by the float32 inverse scale",
+       "a fused multiply-add with the inverse scale, in float64"});
 }
 
 enum class ResizeWindow : std::uint8_t {
@@ -70,35 +65,34 @@ enum class ResizeWindow : std::uint8_t {
 };
 
 constexpr Setting setting_of(ResizeWindow window) {
-  constexpr std::string_view texts[] = {
-      "the two or four neighbours",
-      "the two neighbours of the half-pixel coordinate before it is rounded to float32",
-      "the lower neighbour, plus a share of its difference from the upper",
-      "the four neighbours, with the coordinate rounded to 1/1024",
-      "the filter is stretched by 1 / scale where that is above 1",
-      "as Pillow: stretched likewise, about (i + 0.5) times the step",
-      "a triangle, scaled on every axis if antialias is set and one shrinks",
-      "a triangle, scaled on every axis if antialias is set"};
-  return option("taps", window, texts[static_cast<std::size_t>(window)]);
+  return listed_option("taps", window,
+                       {"the two or four neighbours",
+                        "the two neighbours of the half-pixel coordinate before it is rounded to float32",
+                        "the lower neighbour, plus a share of its difference from the upper",
+                        "the four neighbours, with the coordinate rounded to 1/1024",
+                        "the filter is stretched by 1 / scale where that is above 1",
+                        "as Pillow: stretched likewise, about (i + 0.5) times the step",
+                        "a triangle, scaled on every axis if antialias is set and one shrinks",
+                        "a triangle, scaled on every axis if antialias is set"});
 }
 
 enum class ResizeEdge : std::uint8_t { repeated, folded, clamped_below, clamped, excluded };
 
 constexpr Setting setting_of(ResizeEdge edge) {
-  constexpr std::string_view texts[] = {
-      "the end element repeats", "the weights of taps outside are added to the end element's",
-      "a negative coordinate counts as 0", "the coordinate is clamped to the axis",
-      "taps outside are dropped, and the rest scaled to sum to 1"};
-  return option("edges", edge, texts[static_cast<std::size_t>(edge)]);
+  return listed_option(
+      "edges", edge,
+      {"the end element repeats", "the weights of taps outside are added to the end element's",
+       "a negative coordinate counts as 0", "the coordinate is clamped to the axis",
+       "taps outside are dropped, and the rest scaled to sum to 1"});
 }
 
 /// It shows only on an infinity or a NaN.
 enum class ZeroWeights : std::uint8_t { multiplied, skipped, echoed };
 
 constexpr Setting setting_of(ZeroWeights weights) {
-  constexpr std::string_view texts[] = {"multiplied, so that an infinity gives NaN", "skipped",
-                                        "multiplied, and each tap is read again with a weight of 0"};
-  return option("taps of weight 0", weights, texts[static_cast<std::size_t>(weights)]);
+  return listed_option("taps of weight 0", weights,
+                       {"multiplied, so that an infinity gives NaN", "skipped",
+                        "multiplied, and each tap is read again with a weight of 0"});
 }
 
 enum class ResizeShortcut : std::uint8_t {
@@ -113,39 +107,37 @@ enum class ResizeShortcut : std::uint8_t {
 };
 
 constexpr Setting setting_of(ResizeShortcut shortcut) {
-  constexpr std::string_view texts[] = {"none",
-                                        "with a scale of 1, the coordinate is the index",
-                                        "with an unchanged length, the coordinate is the index",
-                                        "an unchanged or doubled length overrides the given scale",
-                                        "with an unchanged length, both taps are the element itself",
-                                        "an axis of unchanged length is left alone",
-                                        "likewise, and every row is resampled as the first is",
-                                        "a single output has a step of 0"};
-  return option("shortcut on an axis", shortcut, texts[static_cast<std::size_t>(shortcut)]);
+  return listed_option(
+      "shortcut on an axis", shortcut,
+      {"none", "with a scale of 1, the coordinate is the index",
+       "with an unchanged length, the coordinate is the index",
+       "an unchanged or doubled length overrides the given scale",
+       "with an unchanged length, both taps are the element itself",
+       "an axis of unchanged length is left alone", "likewise, and every row is resampled as the first is",
+       "a single output has a step of 0"});
 }
 
 /// An axis with a scale of 1 shows that it is filtered only on an infinity or a NaN.
 enum class FilteredAxes : std::uint8_t { named, spatial, from_first_scaled, last_two };
 
 constexpr Setting setting_of(FilteredAxes axes) {
-  constexpr std::string_view texts[] = {"those named", "the spatial axes",
-                                        "all from the first whose scale is not 1", "the last two"};
-  return option("filtered axes", axes, texts[static_cast<std::size_t>(axes)]);
+  return listed_option(
+      "filtered axes", axes,
+      {"those named", "the spatial axes", "all from the first whose scale is not 1", "the last two"});
 }
 
 enum class UnchangedShape : std::uint8_t { resampled, copied };
 
 constexpr Setting setting_of(UnchangedShape shape) {
-  constexpr std::string_view texts[] = {"is resampled", "gives the input, whatever the scales are"};
-  return option("an unchanged shape", shape, texts[static_cast<std::size_t>(shape)]);
+  return listed_option("an unchanged shape", shape,
+                       {"is resampled", "gives the input, whatever the scales are"});
 }
 
 enum class ResizeStorage : std::uint8_t { as_given, float32 };
 
 constexpr Setting setting_of(ResizeStorage storage) {
-  constexpr std::string_view texts[] = {"as given",
-                                        "converted to float32 and back; an integer wraps to int32 first"};
-  return option("elements", storage, texts[static_cast<std::size_t>(storage)]);
+  return listed_option("elements", storage,
+                       {"as given", "converted to float32 and back; an integer wraps to int32 first"});
 }
 
 enum class ResizedIntegers : std::uint8_t {
@@ -157,12 +149,12 @@ enum class ResizedIntegers : std::uint8_t {
 };
 
 constexpr Setting setting_of(ResizedIntegers integers) {
-  constexpr std::string_view texts[] = {
-      "summed in float64, rounded to 2^-32 and then half to even, and saturated",
-      "one float32 sum over the corners, truncated", "weights of 10 fractional bits; the sum is truncated",
-      "weights scaled to fill int16; rounded and clamped to 0..255 after each axis",
-      "weights of 22 fractional bits; rounded and clamped to 0..255 after each axis"};
-  return option("interpolated integers", integers, texts[static_cast<std::size_t>(integers)]);
+  return listed_option(
+      "interpolated integers", integers,
+      {"summed in float64, rounded to 2^-32 and then half to even, and saturated",
+       "one float32 sum over the corners, truncated", "weights of 10 fractional bits; the sum is truncated",
+       "weights scaled to fill int16; rounded and clamped to 0..255 after each axis",
+       "weights of 22 fractional bits; rounded and clamped to 0..255 after each axis"});
 }
 
 enum class ResizeFact : std::uint8_t {

@@ -16,10 +16,9 @@ namespace detail::choices {
 enum class ResizeTarget : std::uint8_t { sizes, scales, scales_for_lengths };
 
 constexpr Setting setting_of(ResizeTarget target) {
-  constexpr std::string_view texts[] = {"sizes",
-                                        "scales; a length is input * (scale + 1e-6) in float32, rounded down",
-                                        "scales, which set the lengths alone"};
-  return option("second input", target, texts[static_cast<std::size_t>(target)]);
+  return listed_option("second input", target,
+                       {"sizes", "scales; a length is input * (scale + 1e-6) in float32, rounded down",
+                        "scales, which set the lengths alone"});
 }
 
 }  // namespace detail::choices
