@@ -14,7 +14,7 @@ opsem_own_target(opsem_tests)
 
 function(opsem_add_doctest name)
   add_test(NAME ${name} COMMAND opsem_tests ${ARGN})
-  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 " SKIP_RETURN_CODE 77)
 endfunction()
 
 # opsem_add_tests(NAME LEVEL FOLDERS ... [EXAMPLES ...] [SOURCES ...]): one unit, and a test for each folder.

@@ -5,8 +5,12 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build=${OPSEM_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build libxtensor-dev libxsimd-dev libcli11-dev nlohmann-json3-dev)
-test_packages=(doctest-dev libgtest-dev libgmock-dev libgemmlowp-dev libdnnl-dev qemu-user git pkg-config)
+test_packages=(doctest-dev libgtest-dev libgmock-dev libgemmlowp-dev libdnnl-dev)
+consumer_packages=(qemu-user git pkg-config)
 bench_packages=(libbenchmark-dev libgemmlowp-dev libdivide-dev)
+clang_packages=(clang-16 libclang-rt-16-dev libomp-16-dev)
+arm_packages=(g++-aarch64-linux-gnu qemu-user)
+lint_packages=(shellcheck clang-format-16 clang-tidy-16 libomp-16-dev g++-aarch64-linux-gnu)
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { echo "opsem: $*" >&2; }

@@ -2,8 +2,9 @@
 # They belong to the ctest configuration Outside, which tests/consumer/run builds and runs.
 add_custom_target(opsem_outside DEPENDS opsem_cli)
 
-foreach(way IN ITEMS find_package cpack add_subdirectory FetchContent pkg-config include_path)
-  add_test(NAME consumer_${way} CONFIGURATIONS Outside COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build.sh ${way} ${PROJECT_SOURCE_DIR})
+foreach(way IN ITEMS find_package cpack add_subdirectory FetchContent pkg-config include_path compiled)
+  add_test(NAME consumer_${way} CONFIGURATIONS Outside
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build.sh ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endforeach()
 
@@ -19,7 +20,6 @@ foreach(isa IN ITEMS base avx512)
   opsem_own_target(mixed_${isa})
 endforeach()
 
-find_program(OPSEM_QEMU qemu-x86_64 REQUIRED)
 function(opsem_mixed_program first second)
   set(name mixed_${first}_first)
   add_executable(${name} EXCLUDE_FROM_ALL mixed_main.cpp)
@@ -29,7 +29,7 @@ function(opsem_mixed_program first second)
   target_compile_options(${name} PRIVATE ${opsem_flags_base})
   opsem_own_target(${name})
   add_test(NAME ${name} CONFIGURATIONS Outside COMMAND ${name})
-  add_test(NAME ${name}_nehalem CONFIGURATIONS Outside COMMAND ${OPSEM_QEMU} -cpu Nehalem $<TARGET_FILE:${name}>)
+  add_test(NAME ${name}_nehalem CONFIGURATIONS Outside COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:${name}>)
 endfunction()
 opsem_mixed_program(base avx512)
 opsem_mixed_program(avx512 base)
@@ -39,4 +39,4 @@ add_test(NAME shared_symbols CONFIGURATIONS Outside COMMAND ${CMAKE_CURRENT_SOUR
          $<TARGET_OBJECTS:opsem_loops_avx512vnni>)
 
 file(GLOB recorded ${PROJECT_SOURCE_DIR}/tests/cases/*/*.jsonl)
-add_test(NAME compiled_nehalem CONFIGURATIONS Outside COMMAND ${OPSEM_QEMU} -cpu Nehalem $<TARGET_FILE:opsem_cli> check ${recorded})
+add_test(NAME compiled_nehalem CONFIGURATIONS Outside COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:opsem_cli> check ${recorded})

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# build.sh WAY ROOT: builds and runs an outside project that gets opsem by that way.
+# build.sh WAY ROOT BUILD: builds and runs an outside project that gets opsem by that way.
 set -euo pipefail
 way=$1
 root=$2
@@ -15,6 +15,7 @@ case $way in
     cmake --install "$work/opsem" --prefix "$work/installed"
     mv "$work/installed" "$work/moved"
     ;;
+  compiled) cmake --install "$3" --prefix "$work/moved" ;;
   cpack)
     configure_opsem
     (cd "$work/opsem" && cpack)

@@ -1,7 +1,6 @@
 // The catalog. Compiled with baseline flags.
 #include "opsem/frameworks/catalog.hpp"
 
-#include <array>
 #include <type_traits>
 
 #include "opsem/frameworks/declarations.hpp"
@@ -10,7 +9,6 @@
 
 OPSEM_BEGIN_NAMESPACE
 namespace detail {
-namespace {
 
 template <class Rule, class Tags>
 struct Listed {
@@ -18,14 +16,13 @@ struct Listed {
                 "add this rule to rules.hpp");
 };
 
+template <class Declared, class Known>
+struct AllListed;
+
 template <class... Declared, class... Known>
-constexpr auto all_listed(RuleList<Declared...> /*declared*/, RuleList<Known...> /*listed*/) {
-  return std::array{sizeof(Listed<Declared, RuleTags<Known...>>)...};
-}
+struct AllListed<RuleList<Declared...>, RuleList<Known...>> : Listed<Declared, RuleTags<Known...>>... {};
 
-static_assert(!all_listed(AllDeclarations::Rules{}, listed::Rules{}).empty());
-
-}  // namespace
+template struct AllListed<AllDeclarations::Rules, listed::Rules>;
 
 Span<Binding> library_catalog() { return AllDeclarations::bindings<&compiled::find_loop>(); }
 
