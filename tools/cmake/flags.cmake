@@ -10,7 +10,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Below -O2, the standard library's small functions stay out of line and are shared between instruction sets.
   set(opsem_loop_flags -O2)
   set(opsem_unoptimised -O0)  # for code that would take longer to optimise than to run
-  set(opsem_lightly_optimised $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)  # with g++, that takes little longer
+  set(opsem_lightly_optimised -Og)  # with g++, that takes little longer
 
   if(OPSEM_NATIVE)
     set(opsem_loop_flags -march=native)
