@@ -59,7 +59,7 @@ check_links() {
     [[ $link != '#'* ]] || file=$page
     [[ -e $file ]] && { [[ $link != *'#'* ]] || grep -qxF "${link#*#}" <(anchors "$file"); } ||
       fault "a link leads nowhere" "$link"
-  done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page")
+  done < <(grep -oP '\]\(\K[^): ]+(?=\))' "$page")
 }
 
 for page in "$root"/{README.md,docs/*.md,docs/guides/*.md,docs/structural/*.md}; do
