@@ -96,5 +96,17 @@ TEST_CASE("ONNX Runtime's Min keeps a NaN on either side") {
   CHECK(answer("onnxruntime.Min", {"[nan, 3]", "[3, nan]"}) == "float32[2] [nan, nan]");
 }
 
+// With x 0-d and eleven elements in y, ONNX Runtime 1.24.2 gives eight of one zero and three of the other.
+TEST_CASE("the zero in the middle of three can win, unless ONNX Runtime gets one shape") {
+  const std::string eleven = "float32:[0,0,0,0,0,0,0,0,0,0,0]";
+  for (const std::string op : {"Max", "Min"}) {
+    CHECK(answer("onnx." + op, {"-0.0", "0.0", "-0.0"}) == Mentions{"no stable result at 1 of 1"});
+    CHECK(answer("onnx." + op, {"0.0", "-0.0", "0.0"}) == Mentions{"no stable result at 1 of 1"});
+    CHECK(answer("onnx." + op, {"-0.0", "-0.0", "-0.0"}) == "float32[] -0.0");
+    CHECK(answer("onnxruntime." + op, {"-0.0", eleven, "-0.0"}) == Mentions{"no stable result at 11 of 11"});
+    CHECK(answer("onnxruntime." + op, {"[-0.0]", "[0.0]", "[-0.0]"}) == "float32[1] [-0.0]");
+  }
+}
+
 }  // namespace
 }  // namespace opsem::test::frameworks_pitfalls

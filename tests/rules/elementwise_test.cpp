@@ -57,6 +57,7 @@ TEST_CASE("the maxima differ only on NaN and between zeros") {
   CHECK(gives(rules::MaxNanOrFirst{}, nan, nan, -0.0, 0.0));
   CHECK(gives(rules::MaxNanOrSecond{}, nan, nan, 0.0, -0.0));
   CHECK(gives(rules::MaxIeee{}, nan, nan, 0.0, 0.0));
+  CHECK(gives(rules::MaxOtherZero{}, nan, nan, -0.0, -0.0));
   CHECK(gives(rules::MaxNumberOrFirst{}, 1, 1, -0.0, 0.0));
   CHECK(gives(rules::MaxNumberOrSecond{}, 1, 1, 0.0, -0.0));
 }

@@ -78,8 +78,8 @@ using Rules = RuleList<
     ExponentialUnit, HyperbolicTangent, IsPositiveAsSigned, Logistic, LogisticUnit,
     // rules/extremum.hpp
     ClampTestingLowerFirst, ClampTestingUpperFirst, MaxIeee, MaxNanOrFirst, MaxNanOrSecond, MaxNumberOrFirst,
-    MaxNumberOrSecond, MaxOrFirst, MaxOrSecond, MinIeee, MinNanOrFirst, MinNanOrSecond, MinNumberOrFirst,
-    MinNumberOrSecond, MinOrFirst, MinOrSecond, MinWithPositive,
+    MaxNumberOrSecond, MaxOrFirst, MaxOrSecond, MaxOtherZero, MinIeee, MinNanOrFirst, MinNanOrSecond,
+    MinNumberOrFirst, MinNumberOrSecond, MinOrFirst, MinOrSecond, MinOtherZero, MinWithPositive,
     // rules/fake_quantize.hpp
     BinAsE4M3, BinAsE5M2, BinHalfAway, BinHalfEven, ClipToScale, FakeQuantize, QuantizeAndBack, Unbin,
     UnbinInFloat16<CastTowardZero>, UnbinInFloat16<CastWithWrappedShift>,

@@ -52,6 +52,15 @@ struct MaxIeee : OnLanes<2, dtypes::wide_floats> {
   }
 };
 
+struct MaxOtherZero : OnLanes<2, dtypes::wide_floats> {
+  static constexpr std::string_view name = "max_other_zero";
+  static constexpr std::string_view summary = "the larger; NaN if either is; -0 is above +0";
+  template <class V>
+  static V apply(V x, V y) {
+    return x > y || detail::is_nan(x) || (x == y && detail::has_sign_bit(x)) ? x : y;
+  }
+};
+
 struct MaxNumberOrFirst : OnLanes<2, dtypes::wide_floats> {
   static constexpr std::string_view name = "max_number_or_first";
   static constexpr std::string_view summary = "the larger; NaN only if both are; x between zeros";
@@ -112,6 +121,15 @@ struct MinIeee : OnLanes<2, dtypes::wide_floats> {
   template <class V>
   static V apply(V x, V y) {
     return x < y || detail::is_nan(x) || (x == y && detail::has_sign_bit(x)) ? x : y;
+  }
+};
+
+struct MinOtherZero : OnLanes<2, dtypes::wide_floats> {
+  static constexpr std::string_view name = "min_other_zero";
+  static constexpr std::string_view summary = "the smaller; NaN if either is; -0 is above +0";
+  template <class V>
+  static V apply(V x, V y) {
+    return x < y || detail::is_nan(x) || (x == y && detail::has_sign_bit(y)) ? x : y;
   }
 };
 

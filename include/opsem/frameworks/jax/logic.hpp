@@ -6,9 +6,11 @@
 OPSEM_BEGIN_NAMESPACE
 namespace detail::jax {
 
-/// XLA drops the conversion to float32 before a test for zero, so a bfloat16 subnormal stays true.
+/// XLA drops the conversion to float32 before a test for zero, so a bfloat16 subnormal stays true. For a
+/// single element, it drops that to float64 too.
 inline constexpr auto logical =
-    on(float32, Operands::unpromoted, given(Situation::python_scalar, Operands::as_given));
+    group(on(float32, Operands::unpromoted), on(float64, given(Situation::one_element, Operands::unpromoted)),
+          given(Situation::python_scalar, Operands::as_given));
 
 }  // namespace detail::jax
 

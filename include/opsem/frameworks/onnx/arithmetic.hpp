@@ -21,13 +21,10 @@ inline constexpr auto powers =
 
 inline constexpr auto variadic = declarer<families::Variadic>(framework, standard);
 
-template <class Rule, class OtherZero>
-constexpr auto extremum(Rule rule, OtherZero other_zero) {
-  return group(
-      extremum_schema, ordered_types, on(floats, rule),
-      given(Situation::two_inputs, unspecified_if(OppositeZeros{}), unspecified_if_result(NanOperand{})),
-      given(Situation::many_inputs, on(floats, sometimes(other_zero)), unspecified_if_result(NanOperand{})));
-}
+inline constexpr auto extremum =
+    group(extremum_schema, ordered_types,
+          given(Situation::two_inputs, unspecified_if(OppositeZeros{}), unspecified_if_result(NanOperand{})),
+          given(Situation::many_inputs, unspecified_if_result(NanOperand{})));
 
 inline constexpr auto float_function = group(consumed_inputs, with_bfloat16_from(13, ieee_floats));
 
@@ -48,8 +45,8 @@ inline constexpr auto Mod =
            leaves_unspecified(Hazard::zero_divisor), on(half_floats, computes_in<float32>),
            unspecified_if(NegativeZeroOverPositive{}));
 inline constexpr auto Pow = binary("Pow", powers);
-inline constexpr auto Max = variadic("Max", MaxOrFirst{}, extremum(MaxNanOrFirst{}, MaxNanOrSecond{}));
-inline constexpr auto Min = variadic("Min", MinOrFirst{}, extremum(MinNanOrFirst{}, MinNanOrSecond{}));
+inline constexpr auto Max = variadic("Max", extremum, larger(MaxNanOrFirst{}), on(floats, largest_of_many));
+inline constexpr auto Min = variadic("Min", extremum, smaller(MinNanOrFirst{}), on(floats, smallest_of_many));
 
 inline constexpr auto Round =
     unary("Round", first_opset(11), with_bfloat16_from(22, ieee_floats), RoundHalfEven{});

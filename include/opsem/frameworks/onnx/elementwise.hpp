@@ -21,6 +21,11 @@ inline constexpr auto legacy_broadcast =
 
 inline constexpr auto arithmetic_schema = group(consumed_inputs, legacy_broadcast);
 inline constexpr auto extremum_schema = group(consumed_inputs, since_opset(8, BroadcastRule::numpy));
+
+// Either zero may win, wherever it stands among the inputs.
+inline constexpr auto largest_of_many = given(Situation::many_inputs, MaxIeee{}, sometimes(MaxOtherZero{}));
+inline constexpr auto smallest_of_many = given(Situation::many_inputs, MinIeee{}, sometimes(MinOtherZero{}));
+
 constexpr auto newer_schema(int opset) { return group(first_opset(opset), BroadcastRule::numpy); }
 
 inline constexpr auto mod_schema =

@@ -21,12 +21,14 @@ inline constexpr auto powers =
 
 inline constexpr auto variadic = declarer<families::Variadic>(framework, runtime);
 
-template <class Rule, class OtherZero>
-constexpr auto extremum(Rule rule, OtherZero other_zero) {
+/// The vector body takes the later zero. Where an operand stretches, each step has a body of its own.
+template <class Rule, class LaterZero, class EitherZero>
+constexpr auto extremum(Rule rule, LaterZero later_zero, const EitherZero& either_zero) {
   return group(detail::onnx::extremum_schema, kernels(6, float16 | float32), kernels(8, ieee_floats),
                kernels(12, bytes | wide_integers | ieee_floats), misorders_int64,
                on(floats, rule, given(Situation::two_inputs, unspecified_if(OppositeZeros{})),
-                  given(Situation::many_inputs, sometimes(other_zero))),
+                  given(Situation::many_inputs, sometimes(later_zero)),
+                  given(Situation::operand_stretches, either_zero)),
                since_opset(12, on(float16, rule, defines(Hazard::opposite_zeros),
                                   given(Situation::x_stands_still, Operands::swapped))));
 }
@@ -45,8 +47,10 @@ inline constexpr auto Mod =
     binary("Mod", detail::onnx::mod_schema, accepts(integers | ieee_floats), traps,
            when("fmod", "true", defines(Hazard::quotient_overflow), on(int64 | uint64, TruncModViaDouble{})));
 inline constexpr auto Pow = binary("Pow", powers);
-inline constexpr auto Max = variadic("Max", MaxOrFirst{}, extremum(MaxNanOrFirst{}, MaxNanOrSecond{}));
-inline constexpr auto Min = variadic("Min", MinOrFirst{}, extremum(MinNanOrFirst{}, MinNanOrSecond{}));
+inline constexpr auto Max =
+    variadic("Max", MaxOrFirst{}, extremum(MaxNanOrFirst{}, MaxNanOrSecond{}, detail::onnx::largest_of_many));
+inline constexpr auto Min = variadic(
+    "Min", MinOrFirst{}, extremum(MinNanOrFirst{}, MinNanOrSecond{}, detail::onnx::smallest_of_many));
 
 inline constexpr auto Round = unary("Round", first_opset(11), accepts(ieee_floats), RoundHalfEven{});
 inline constexpr auto Floor = unary("Floor", consumed_inputs, kernels(6, ieee_floats), RoundDown{});

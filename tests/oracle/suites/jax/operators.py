@@ -32,6 +32,15 @@ class Division(Operator):
         return made if operands[0].shape == operands[1].shape else replace(made, expanded=None)
 
 
+class Logical(Operator):
+    """Widening bfloat16 to float64 flushes, but a kernel of one element skips the widening."""
+
+    def case(self, label: str, *operands: Tensor) -> Case:
+        made = super().case(label, *operands)
+        widens = {operand.dtype for operand in operands} == {"bfloat16", "float64"}
+        return replace(made, expanded=None) if widens else made
+
+
 def _operators(module: str, names: str, operands: Operands, **options: Any) -> list[Operator]:
     return [Operator(f"jax.{module}.{name}", operands, **options) for name in names.split()]
 
@@ -72,7 +81,7 @@ NUMPY = [
     *_operators("numpy", "round rint floor ceil trunc sign abs negative logical_not", UNARY),
     *_operators("numpy", "left_shift right_shift", SHIFT),
     *_operators("numpy", "equal not_equal less less_equal greater greater_equal", ORDER),
-    *_operators("numpy", "logical_and logical_or logical_xor", ORDER, undefined=subnormals.of_logical),
+    *(Logical(f"jax.numpy.logical_{name}", ORDER) for name in ("and", "or", "xor")),
     *_operators("numpy", "where", ORDER, arrange=with_condition),
     *_operators("numpy", "clip", BOUNDED),
 ]

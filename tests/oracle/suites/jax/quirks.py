@@ -85,6 +85,10 @@ QUIRKS: Sequence[tuple[Operator, Rows]] = (
     (ops.CLIP_ABOVE, [(("float64", [0.0, nan, 1]), -0.0)]),
     (ops.CLIP_NOTHING, [(("bool", [1]),), (("float32", [-0.0, SMALL]),)]),
     (ops.astype("int8"), [(300,), (300.0,), (2**63,)]),
+    (BY_NAME["numpy.logical_xor"], [(("bfloat16", [SMALL]), ("float64", [0])),
+                                    (("float64", 1), ("bfloat16", SMALL)),
+                                    (("bfloat16", SMALL), ("float64", [0, 1])),
+                                    (("float32", [SMALL]), ("float64", [0]))]),
 )  # fmt: skip
 
 

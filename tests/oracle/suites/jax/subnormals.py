@@ -64,11 +64,3 @@ def of_fmax(call: Call) -> Mask:
     a, b = (np.where(_is_tiny(values, dtype), 0, values) for values in (a, b))
     takes_x = (a > b if call.name == "numpy.fmax" else a < b) | np.isnan(b)
     return np.where(takes_x, _subnormal(x, dtype), _subnormal(y, dtype))
-
-
-def of_logical(call: Call) -> Mask:
-    """Widening bfloat16 to float64 flushes, but a kernel of one element may skip the widening."""
-    if _float_type(call) != "float64":
-        return NOWHERE
-    x, y = (_subnormal(tensor, "bfloat16") for tensor in call.tensors)
-    return x | y

@@ -113,6 +113,8 @@ inline Situation facts_of_sizes(Span<CallInput> inputs, const Shape& result) {
   facts.note(y == result, Situation::y_has_result_shape);
   facts.note(y.rank() > 0 && element_count(y) == y[y.rank() - 1], Situation::y_is_row);
   facts.note(!broadcast_none(y, inputs[inputs.size() - 1].type->shape), Situation::bias_shape_differs);
+  for (const CallInput& input : inputs)
+    facts.note(element_count(input.type->shape) < count, Situation::operand_stretches);
   bool constant = true;
   bool single = true;
   for (std::size_t next = 1; next < inputs.size(); ++next) {
