@@ -57,8 +57,11 @@ check_links() {
   while IFS= read -r link; do
     file=$(dirname "$page")/${link%#*}
     [[ $link != '#'* ]] || file=$page
-    [[ -e $file ]] && { [[ $link != *'#'* ]] || grep -qxF "${link#*#}" <(anchors "$file"); } ||
+    if [[ ! -e $file ]]; then
       fault "a link leads nowhere" "$link"
+    elif [[ $link == *'#'* ]]; then
+      grep -qxF "${link#*#}" <(anchors "$file") || fault "a link names no heading" "$link"
+    fi
   done < <(grep -oP '\]\(\K[^): ]+(?=\))' "$page")
 }
 

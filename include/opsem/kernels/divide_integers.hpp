@@ -47,7 +47,7 @@ class TwoStepDivision {
 
   auto take_rough_quotient() {
     rough_ = simd::round_to_ints(estimate_);
-    rest_ = x_ - rough_ * y_;
+    rest_ = x_ - simd::multiply_low(rough_, y_);
     return xsimd::abs(estimate_) < simd::Floats(0x1p31F - 0x1p21F);
   }
 
@@ -56,7 +56,7 @@ class TwoStepDivision {
     // A negative quotient is truncated by rounding up, which is the floor in a mirror.
     const simd::Floats mirror = Floors ? simd::Floats(0) : simd::sign_bit(simd::reinterpret<float>(x_ ^ y_));
     const simd::Ints more = simd::round_to_ints(simd::floor(share ^ mirror) ^ mirror);
-    return GivesRemainder ? rest_ - more * y_ : rough_ + more;
+    return GivesRemainder ? rest_ - simd::multiply_low(more, y_) : rough_ + more;
   }
 
   simd::Ints x_;
@@ -97,7 +97,8 @@ OPSEM_NOINLINE OPSEM_FLATTEN std::size_t divide_by_one_value(const void* dividen
     for (std::size_t byte = 0; byte < 4 * end; byte += sizeof(simd::Ints)) {
       const simd::Ints x = simd::load<std::int32_t>(static_cast<const char*>(dividends) + byte);
       const simd::Ints quotient = quotient_of(x, negates);
-      simd::store(static_cast<char*>(output) + byte, GivesRemainder ? x - quotient * divisor : quotient);
+      simd::store(static_cast<char*>(output) + byte,
+                  GivesRemainder ? x - simd::multiply_low(quotient, simd::Ints(divisor)) : quotient);
     }
   };
   divisor < 0 ? run(true) : run(false);

@@ -13,6 +13,7 @@
 // This header adds the portable ones.
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <type_traits>
 
@@ -47,6 +48,11 @@ Batch<F> divide(Batch<F> x, Batch<F> y) {
   if constexpr (std::is_same_v<F, float>) return vdivq_f32(x, y);
 #endif
   return x / y;
+}
+
+/// Wraps. For SSE2, xsimd 8 multiplies each lane in C++, where only an unsigned product may overflow.
+inline Ints multiply_low(Ints a, Ints b) {
+  return reinterpret<std::int32_t>(reinterpret<std::uint32_t>(a) * reinterpret<std::uint32_t>(b));
 }
 
 /// Saturates each lane to T.
