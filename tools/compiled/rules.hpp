@@ -85,7 +85,7 @@ using Rules = RuleList<
     UnbinInFloat16<CastTowardZero>, UnbinInFloat16<CastWithWrappedShift>,
     // rules/flushing.hpp
     FloorDivByReciprocal, FloorDivFlushing, FloorModFlushing, FlushSubnormal, PowerByProducts,
-    ProductFlushing, ProductWithReciprocalFlushing, TrueDivFlushing, TruncModFlushing,
+    ProductFlushing, ProductWithReciprocalFlushing, ReciprocalIfTrue, TrueDivFlushing, TruncModFlushing,
     UnsignedPowerByProducts,
     // rules/flushing_variants.hpp
     CastDroppingBits, CastFlushing, CastFlushingToBfloat16, MaxNanFlushing, MaxNumberFlushing,

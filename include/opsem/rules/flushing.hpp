@@ -122,6 +122,15 @@ struct ProductWithReciprocalFlushing : OnLanes<2, dtypes::wide_floats> {
   }
 };
 
+struct ReciprocalIfTrue : OnLanes<2, dtypes::wide_floats> {
+  static constexpr std::string_view name = "reciprocal_if_true";
+  static constexpr std::string_view summary = "1 / y, flushing, unless x is zero; then +0";
+  template <class V>
+  static V apply(V x, V y) {
+    return x != 0 ? detail::flushing_quotient(detail::every<V>(1), y) : V{};
+  }
+};
+
 struct TruncModFlushing : ScalarRule {
   static constexpr std::string_view name = "trunc_mod_flushing";
   static constexpr std::string_view summary = "fmod, with a subnormal divisor taken for zero";

@@ -43,7 +43,7 @@ inline constexpr auto hard_tanh =
 inline constexpr auto leaky_relu =
     unary("nn.leaky_relu", as_floats, parameter("negative_slope", "0.01"), SlopeBelowZeroFlushing{});
 inline constexpr auto elu =
-    unary("nn.elu", as_floats, parameter("alpha", "1"), ExponentialUnit{}, approximate(4));
+    unary("nn.elu", as_floats, parameter("alpha", "1"), reads_flushed, ExponentialUnit{}, approximate(4));
 inline constexpr auto sigmoid = unary("nn.sigmoid", accepts(floats), Logistic{}, approximate(4));
 
 }  // namespace jax::nn

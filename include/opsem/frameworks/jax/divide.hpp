@@ -11,6 +11,11 @@ inline constexpr auto float_division = on(
     floats, TrueDivFlushing{},
     given(Situation::y_stretches, ProductWithReciprocalFlushing{}, on(float16, ProductWithHalfReciprocal{})));
 
+/// That product becomes a choice if x is a bool that is not broadcast.
+inline constexpr auto bool_dividend = on(
+    floats - bfloat16,
+    given(Situation::x_is_bool | Situation::x_has_result_shape | Situation::y_stretches, ReciprocalIfTrue{}));
+
 inline constexpr auto floor_division =
     group(bools_as_int32, TruncDivOrOnes{}, on(signed_integers, FloorDivOrOnes{}),
           on(floats, FloorDivFlushing{},
@@ -33,7 +38,7 @@ using namespace detail::jax;
 
 inline constexpr auto true_divide =
     binary("numpy.true_divide", on(boolean | integers, promotes_to(DType::float32)),
-           on(int64 | uint64, promotes_to(DType::float64)), float_division);
+           on(int64 | uint64, promotes_to(DType::float64)), float_division, bool_dividend);
 inline constexpr auto floor_divide = binary("numpy.floor_divide", floor_division);
 inline constexpr auto remainder =
     binary("numpy.remainder", bools_as_int32, FloorMod{}, on(floats, FloorModFlushing{}));

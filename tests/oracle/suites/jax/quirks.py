@@ -89,6 +89,10 @@ QUIRKS: Sequence[tuple[Operator, Rows]] = (
                                     (("float64", 1), ("bfloat16", SMALL)),
                                     (("bfloat16", SMALL), ("float64", [0, 1])),
                                     (("float32", [SMALL]), ("float64", [0]))]),
+    (BY_NAME["numpy.true_divide"], [(("bool", [0, 1]), False), (("bool", [[0], [1]]), ("int8", [0, -2])),
+                                    *((("bool", [[0] * 3, [1] * 3]), (dtype, [0, -3, nan]))
+                                      for dtype in ALL_FLOATS)]),
+    (ops.elu(alpha=-1000.0), [((dtype, [-SMALL, SMALL]),) for dtype in ("bfloat16", "float32")]),
 )  # fmt: skip
 
 
