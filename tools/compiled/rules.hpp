@@ -91,7 +91,7 @@ using Rules = RuleList<
     CastDroppingBits, CastFlushing, CastFlushingToBfloat16, MaxNanFlushing, MaxNumberFlushing,
     MaxNumberOrFlushed, MaxOrFirstFlushing, MaxOrSecondFlushing, MinNanFlushing, MinNumberFlushing,
     MinNumberOrFlushed, MinOrFirstFlushing, MinOrSecondFlushing, SlopeBelowZeroFlushing,
-    SlopeUpToZeroFlushing,
+    SlopeOnSignBitFlushing, SlopeUpToZeroFlushing,
     // rules/given_multiplier.hpp
     RescaleAsGiven, RescaleAsGivenInFloat,
     // rules/hazard_tests.hpp

@@ -135,6 +135,19 @@ def _arranged(framework: str, name: str, operands: Sequence[Tensor]) -> Sequence
     return operands
 
 
+def _sloped_by_cpu(call: Call) -> Mask:
+    """XNNPACK's AVX-512 kernels compare x with zero, flushing, and its AVX2 kernels test the sign bit."""
+    x, tiny = call.tensors[0].array, np.finfo(np.float32).tiny
+    if call.name == "PRELU":
+        slope = call.tensors[1].array
+        is_taken = call.op.startswith("litert") or slope.shape[-1:] == (slope.size,)
+    else:
+        slope = np.asarray(call.attrs.get("alpha", 0), np.float32)
+        is_taken = bool(tiny <= abs(slope) < np.inf)
+    changes_zero = np.signbit(slope) | ~np.isfinite(slope)
+    return np.asarray(is_taken & np.signbit(x) & (x > -tiny) & ((x != 0) | changes_zero))
+
+
 def _undefined(call: Call) -> Mask:
     dtype, x, y = call.tensors[-1].dtype, call.tensors[0].array, call.tensors[-1].array
     is_delegated = call.backend == "xnnpack" and dtype == "float32"
@@ -147,6 +160,8 @@ def _undefined(call: Call) -> Mask:
         # XNNPACK swaps the operands when the first has one element along the last axis.
         zeros = np.maximum(np.abs(x), np.abs(y)) < np.finfo(np.float32).tiny
         return np.asarray((np.isnan(x) != np.isnan(y)) | (zeros & (np.signbit(x) != np.signbit(y))))
+    if call.name in ("LEAKY_RELU", "PRELU") and is_delegated:
+        return _sloped_by_cpu(call)
     if call.name == "LOGISTIC" and is_delegated:  # The AVX-512 kernel's polynomial mostly overflows to NaN.
         return np.asarray(np.isfinite(x) & (np.abs(x) >= 2.0**88))
     return NOTHING
@@ -167,5 +182,6 @@ def _tolerance(call: Call, result: str) -> Tolerance | None:
     if call.name == "LOGISTIC" and result == "float32":
         # Below -9 the reference kernel returns exp(x).
         return within(result, {None: 2048, "optimized": 8, "xnnpack": 4}[call.backend])
-    errors = {"POW": 1, "ELU": 2, "LOGISTIC": 2}
+    # Over every float32 from -24 to -2^-11, XNNPACK's ELU is off by up to 2.2 epsilons under AVX2.
+    errors = {"POW": 1, "ELU": 3 if call.backend == "xnnpack" else 2, "LOGISTIC": 2}
     return within(result, errors[call.name]) if call.name in errors else None
