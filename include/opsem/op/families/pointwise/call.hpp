@@ -89,6 +89,7 @@ class PointwiseCall {
   Situation situation;
   Situation of_types;
   Situation of_shapes;
+  Situation of_sizes;
   Shape shape;
   bool overhangs = false;
   DType promoted = DType::none;
@@ -123,7 +124,8 @@ class PointwiseCall {
     }
     const Setting* limit = meaning.find(vocabulary::rank_limit(0).aspect, {inputs[0].type->dtype});
     const bool is_deep = limit != nullptr && shape.rank() > static_cast<int>(limit->value);
-    situation |= facts_of_sizes(inputs, shape);
+    of_sizes = facts_of_sizes(inputs, shape);
+    situation |= of_sizes;
     situation.note(is_deep && element_count(shape) != 0, Situation::rank_beyond_limit);
     return {};
   }

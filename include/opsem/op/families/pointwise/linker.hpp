@@ -102,9 +102,7 @@ class Linker {
       add_rule(*rule, 0, 1, 2);
       return rule->operands;
     }
-    const Situation of_every_step =
-        call_.of_types |
-        situation_if(includes(call_.situation, Situation::operand_stretches), Situation::operand_stretches);
+    const Situation of_every_step = call_.of_types | call_.of_sizes;
     for (std::size_t next = 1; next < values; ++next) {
       // Of more than two values, each step has shapes of its own.
       const Situation step = (values > 2 ? of_every_step | call_.inputs[next].situation : call_.situation) |
