@@ -38,10 +38,7 @@ ATTRIBUTE_TYPES: dict[str, Callable[[Any], Any]] = {
 def operand(tensor: Tensor | None) -> Any:
     if tensor is None:
         return None
-    # Random bits include signalling NaNs. A case cannot state one, and C's pow treats them apart.
-    array = (
-        np.where(np.isnan(tensor.array), np.nan, tensor.array) if "float" in tensor.dtype else tensor.array
-    )
+    array = tensor.quieted().array
     return array.item() if tensor.weak else jax.device_put(array.astype(tensor.dtype))
 
 

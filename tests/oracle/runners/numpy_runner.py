@@ -21,10 +21,7 @@ REFUSALS = {
 def operand(tensor: Tensor | None) -> Any:
     if tensor is None:
         return None
-    # Random bits include signalling NaNs. A case cannot state one, and C's pow and fmax treat them apart.
-    array = (
-        np.where(np.isnan(tensor.array), np.nan, tensor.array) if "float" in tensor.dtype else tensor.array
-    )
+    array = tensor.quieted().array
     return array.item() if tensor.weak else array
 
 

@@ -46,13 +46,8 @@ def mod(call: Call, evaluate: Evaluate) -> Tensor:
 def power(call: Call, evaluate: Evaluate) -> Tensor:
     """Widens both operands, because NumPy promotes some pairs of types to a narrow float, or not at all."""
     base, exponent = _modern(call).tensors
-    x, y = np.broadcast_arrays(base.array, exponent.array)
+    x, y = np.broadcast_arrays(base.quieted().array, exponent.quieted().array)
     wide = "float64" if _is_float(base) else "int64"
-    # A case file has only the quiet NaN, and pow treats a signalling one differently.
-    x, y = (
-        np.where(np.isnan(array), np.nan, array) if _is_float(tensor) else array
-        for array, tensor in ((x, base), (y, exponent))
-    )
     if wide == "int64":
         # NumPy refuses negative exponents. They give an integer only for 1 and -1, where the parity decides.
         y = np.where(y < 0, y % 2, y).astype(wide).clip(0)

@@ -47,9 +47,7 @@ Attributes = tuple[tuple[str, Any], ...]
 
 
 def to_openvino(tensor: Tensor) -> Any:
-    if tensor.array.dtype.kind == "f":
-        # A case file has only one NaN, and some conversions turn other payloads into infinity.
-        tensor = Tensor.of(np.where(np.isnan(tensor.array), np.nan, tensor.array), tensor.dtype)
+    tensor = tensor.quieted()
     result = ov.Tensor(TYPES[tensor.dtype], ov.Shape(tensor.shape))
     if tensor.dtype == "bfloat16":
         result.data.view(np.uint16)[...] = tensor.array.view(np.uint32) >> 16

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -55,6 +55,18 @@ class Tensor:
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(self.array.shape)
+
+    def quieted(self) -> Tensor:
+        """With the one NaN that a case file can state.
+
+        Random bits include others. C's pow and fmax treat a signalling one apart, and some conversions turn
+        a payload into infinity.
+        """
+        if self.array.dtype.kind != "f":
+            return self
+        array = self.array.copy()
+        array[np.isnan(array)] = np.nan
+        return replace(self, array=array)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # NumPy 1 cannot read the pickles of NumPy 2.

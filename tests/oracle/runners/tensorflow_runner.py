@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
 import tensorflow as tf  # type: ignore[import-untyped]
 from tensorflow.python import pywrap_tfe  # type: ignore[import-untyped]
 
@@ -33,10 +32,7 @@ def element_type(dtype: str) -> Any:
 def to_tensorflow(tensor: Tensor) -> Any:
     if tensor.weak:
         return tensor.array.item()
-    array = tensor.array.astype(element_type(tensor.dtype).as_numpy_dtype)
-    if tensor.array.dtype.kind == "f":  # A case file has no signalling NaN, and Pow tells the two apart.
-        array[np.isnan(tensor.array)] = np.nan
-    return tf.constant(array)
+    return tf.constant(tensor.quieted().array.astype(element_type(tensor.dtype).as_numpy_dtype))
 
 
 def run(call: Call) -> list[Tensor]:

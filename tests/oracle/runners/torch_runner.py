@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -48,10 +47,7 @@ def to_torch(tensor: Tensor) -> Any:
         return tensor.array.item()
     dtype = getattr(torch, tensor.dtype)
     # An empty array has strides of 0, unlike any tensor that PyTorch makes.
-    stored = torch.from_numpy(tensor.array).clone(memory_format=torch.contiguous_format)
-    if stored.is_floating_point():
-        # A case file has only the quiet NaN, and libm's fmax and pow treat a signalling one differently.
-        stored = stored.masked_fill(stored.isnan(), math.nan)
+    stored = torch.from_numpy(tensor.quieted().array).clone(memory_format=torch.contiguous_format)
     if tensor.quantization:
         return with_quantization(stored, tensor.quantization)
     # Nothing converts to the 4-bit types, which are shells of one byte an element.
